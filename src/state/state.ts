@@ -1,0 +1,128 @@
+import { fileLabel, readJsonFile } from "./json-file.js";
+import { isObject, type JsonObject, listOf, objectOf, textOf } from "./json.js";
+
+/** One instance of a resource or a data source. */
+export interface StateResource {
+  /** As Terraform prints it: `module.eks.aws_eks_addon.this["coredns"]`. */
+  readonly address: string;
+  /** The address of its module, or `""` at the root. */
+  readonly module: string;
+  readonly mode: "managed" | "data";
+  readonly type: string;
+  readonly name: string;
+  /** Its `count` index or `for_each` key. */
+  readonly key?: string | number;
+  /** The provider's source, such as `registry.terraform.io/hashicorp/aws`. */
+  readonly provider: string;
+  /** Every attribute, secrets included. */
+  readonly attributes: JsonObject;
+  /** The top-level attributes that are sensitive or hold something that is. */
+  readonly sensitive: readonly string[];
+  /** The addresses that it depended on at its last apply, without instance keys. */
+  readonly dependencies: readonly string[];
+}
+
+const HOW_TO_MAKE = "Write it with: terraform state pull > FILE";
+
+/**
+ * The current objects of a state file, or of `terraform show -json` (for a plan, the state that it starts from).
+ * `path` is `-` for standard input. Throws a plain `Error` that names the file and the cause.
+ */
+export function readState(path: string): StateResource[] {
+  const document = readJsonFile(path, HOW_TO_MAKE);
+  const fault = whyNotState(document);
+  if (fault) throw new Error(`${fileLabel(path)} ${fault}. ${HOW_TO_MAKE}`);
+  if ("format_version" in document) return shownResources(document.prior_state ?? document);
+  return listOf(document.resources).map(objectOf).flatMap(storedInstances);
+}
+
+function whyNotState(document: JsonObject): string | undefined {
+  if ("encrypted_data" in document) return "is an encrypted state";
+  if ("backend" in document) return "holds a backend's settings, not its state";
+  if ("format_version" in document) {
+    return isShowOutput(document) ? undefined : "is not a state in a format that this command knows";
+  }
+  if (typeof document.version !== "number") return "is not a Terraform state";
+  if (document.version !== 4) return `is a state of version ${document.version}, and only version 4 is read`;
+  if (!Array.isArray(document.resources)) return 'is not a Terraform state: it has no "resources" list';
+  const damaged = document.resources.findIndex((resource) => !isStoredResource(resource));
+  return damaged < 0 ? undefined : `is damaged at resources[${damaged}]`;
+}
+
+/** `terraform show -json` prints nothing but its format for an empty state. */
+function isShowOutput(document: JsonObject): boolean {
+  const hasContent = "values" in document || "planned_values" in document;
+  return (
+    /^[01]\./.test(String(document.format_version)) && (hasContent || Object.keys(document).length === 1)
+  );
+}
+
+function isStoredResource(resource: unknown): boolean {
+  const { type, name, instances } = objectOf(resource);
+  return Boolean(textOf(type) && textOf(name)) && Array.isArray(instances) && instances.every(isObject);
+}
+
+function storedInstances(resource: JsonObject): StateResource[] {
+  const provider = /provider\["([^"]+)"\]/.exec(String(resource.provider))?.[1] ?? "";
+  return currentObjects(resource.instances).map((instance) => ({
+    ...identity(resource, textOf(resource.module) ?? "", instance.index_key),
+    provider,
+    attributes: objectOf(instance.attributes),
+    sensitive: listOf(instance.sensitive_attributes).map((path) => String(objectOf(listOf(path)[0]).value)),
+    dependencies: listOf(instance.dependencies).map(String),
+  }));
+}
+
+/** The resources of a state in the form that `terraform show -json` prints. */
+export function shownResources(state: unknown): StateResource[] {
+  const resources: StateResource[] = [];
+  const modules = [objectOf(objectOf(objectOf(state).values).root_module)];
+  for (const module of modules) {
+    for (const child of listOf(module.child_modules)) modules.push(objectOf(child));
+    for (const resource of currentObjects(module.resources)) {
+      resources.push({
+        ...identity(resource, textOf(module.address) ?? "", resource.index),
+        provider: textOf(resource.provider_name) ?? "",
+        attributes: objectOf(resource.values),
+        sensitive: markedNames(resource.sensitive_values),
+        dependencies: listOf(resource.depends_on).map(String),
+      });
+    }
+  }
+  return resources;
+}
+
+/** The top-level names in one of Terraform's masks (of sensitive or unknown values) that hold a `true`. */
+export function markedNames(mask: unknown): string[] {
+  return Object.entries(objectOf(mask)).flatMap(([name, value]) => (holdsTrue(value) ? [name] : []));
+}
+
+function holdsTrue(mask: unknown): boolean {
+  const parts = [mask];
+  for (const part of parts) {
+    if (part === true) return true;
+    if (typeof part === "object" && part !== null) Object.values(part).forEach((inner) => parts.push(inner));
+  }
+  return false;
+}
+
+/** A deposed object is the leftover of a replacement, which the next apply deletes. */
+function currentObjects(objects: unknown): JsonObject[] {
+  return listOf(objects)
+    .map(objectOf)
+    .filter((object) => !object.deposed && !object.deposed_key);
+}
+
+type Identity = Pick<StateResource, "address" | "module" | "mode" | "type" | "name" | "key">;
+
+function identity(resource: JsonObject, module: string, index: unknown): Identity {
+  const mode = resource.mode === "data" ? "data" : "managed";
+  const type = String(resource.type);
+  const name = String(resource.name);
+  const key = typeof index === "string" || typeof index === "number" ? index : undefined;
+  const path = [module, mode === "data" ? "data" : "", type, name].filter(Boolean).join(".");
+  if (key === undefined) return { address: path, module, mode, type, name };
+  // Terraform doubles the first character of `${` and `%{` in a quoted key.
+  const quoted = JSON.stringify(key).replace(/([$%])\{/g, "$1$1{");
+  return { address: `${path}[${quoted}]`, module, mode, type, name, key };
+}
