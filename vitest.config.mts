@@ -1,7 +1,14 @@
+import { availableParallelism, totalmem } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+const SANDBOX_TESTS = "__tests__/**/*.sandbox.test.ts";
+const MINUTE = 60_000;
+
+// An apply mostly waits, so more files run at once than there are cores. Each takes up to 3 GB.
+const sandboxWorkers = Math.max(1, Math.min(availableParallelism() * 2, Math.floor(totalmem() / 4e9)));
 
 export default defineConfig({
   resolve: {
@@ -10,5 +17,32 @@ export default defineConfig({
       "cdktf-aws-clusters": source("index.ts"),
     },
   },
-  test: { include: ["__tests__/**/*.test.ts"], testTimeout: 120_000 },
+  test: {
+    globalSetup: "__tests__/sandbox/temporary-folder.ts",
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: ["__tests__/**/*.test.ts"],
+          exclude: [SANDBOX_TESTS],
+          testTimeout: 2 * MINUTE,
+          hookTimeout: 2 * MINUTE,
+          maxWorkers: availableParallelism(),
+          sequence: { groupOrder: 0 },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "sandbox",
+          include: [SANDBOX_TESTS],
+          testTimeout: 15 * MINUTE,
+          hookTimeout: 15 * MINUTE,
+          maxWorkers: sandboxWorkers,
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
+  },
 });

@@ -1,0 +1,176 @@
+import { spawn } from "node:child_process";
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { request } from "node:http";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { sandboxEnvironment } from "./environment.js";
+import { type RunOptions, runProgram, type RunResult } from "./run.js";
+import type { AwsCall } from "./server/aws/call.js";
+import type { Chart } from "./server/charts.js";
+import type { Controls, ServerAddress } from "./server/main.js";
+import type { Pull } from "./server/registry.js";
+import { PROJECT_ROOT, tool } from "./tools.js";
+import { type Configuration, Workspace, type WorkspaceOptions } from "./workspace.js";
+
+export interface SandboxOptions {
+  /**
+   * Starts etcd and a real API server, which every EKS cluster then leads to. Without it a cluster's
+   * endpoint accepts no connection.
+   * @default false
+   */
+  readonly kubernetes?: boolean;
+}
+
+/** Starts a sandbox of its own for a test file. Call `stop()` in `afterAll`. */
+export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const directory = mkdtempSync(join(tmpdir(), "sandbox-"));
+  return new Sandbox(directory, await startServer(directory, options));
+}
+
+/** The server is a process of its own, so that it answers while a test blocks on a command. */
+export async function startServer(
+  directory: string,
+  options: SandboxOptions & { background?: boolean },
+): Promise<ServerAddress> {
+  tool("moto_server");
+  mkdirSync(directory, { recursive: true });
+  const logFile = join(directory, "server.log");
+  const log = openSync(logFile, "w");
+  const args = [
+    "--import",
+    "tsx",
+    join(__dirname, "server/main.ts"),
+    JSON.stringify({ directory, ...options }),
+  ];
+  const server = spawn(process.execPath, args, {
+    cwd: PROJECT_ROOT,
+    detached: options.background,
+    stdio: ["ignore", log, log, "ipc"],
+  });
+  closeSync(log);
+  const address = await new Promise<ServerAddress>((started, failed) => {
+    server.once("message", started).once("error", failed);
+    server.once("exit", () =>
+      failed(new Error(`The sandbox did not start:\n${readFileSync(logFile, "utf8")}`)),
+    );
+  });
+  server.unref();
+  server.channel?.unref();
+  return address;
+}
+
+/** Stand-ins for AWS, a cluster and chart repositories, on loopback ports of their own. */
+export class Sandbox {
+  /** The AWS endpoint, which is also the proxy. */
+  readonly url: string;
+  /** The API server, as every cluster reports it. */
+  readonly clusterEndpoint: string;
+  /** An administrator's kubeconfig file. It is not in `env`, so that a stack has to log in by itself. */
+  readonly kubeconfig: string;
+  /** All the variables that a program needs to run in the sandbox. */
+  readonly env: Record<string, string>;
+
+  /**
+   * Any chart that a stack names is served as a stand-in, with no set-up: it renders the ConfigMap
+   * `<release>-values` (see `releaseValues`), and Karpenter's two charts also bring small CRDs.
+   */
+  readonly charts = {
+    /** Serves a chart with content of your own, or one whose name or version is not plain text in the stack. */
+    publish: (chart: Chart): Promise<void> => this.control("publish", chart),
+    /** Every chart that has been pulled from an OCI registry, and whether with a password. */
+    pulls: (): Promise<Pull[]> => this.control("pulls"),
+  };
+
+  constructor(
+    readonly directory: string,
+    address: ServerAddress,
+    skipChecksums = true,
+  ) {
+    this.url = address.url;
+    this.clusterEndpoint = address.clusterEndpoint;
+    this.kubeconfig = join(directory, "kubeconfig");
+    this.env = sandboxEnvironment(directory, address.url, skipChecksums);
+  }
+
+  /** A Terraform folder with its own state, against this sandbox. */
+  workspace(configuration: Configuration, options?: WorkspaceOptions): Workspace {
+    return new Workspace(
+      { directory: this.directory, environment: async () => this.env },
+      configuration,
+      options,
+    );
+  }
+
+  /** Runs a program (`aws`, `helm`, `cdktf`, `bash`, ...) in the sandbox. Throws if it fails, unless `allowFailure`. */
+  async run(command: string, args: string[] = [], options: RunOptions = {}): Promise<RunResult> {
+    const cwd = resolve(options.cwd ?? this.directory);
+    await this.control("serveChartsOf", cwd);
+    return runProgram(command, args, { ...options, cwd, env: { ...this.env, ...options.env } });
+  }
+
+  /** Runs kubectl as an administrator, and gives what it prints. For standard input, use `run` with `kubeconfig`. */
+  async kubectl(...args: string[]): Promise<string> {
+    return (await this.run("kubectl", ["--kubeconfig", this.kubeconfig, ...args])).stdout;
+  }
+
+  /** One request to the API server as an administrator. Far cheaper than kubectl, for many calls. */
+  kubernetesApi(method: string, path: string, body?: unknown): Promise<{ status: number; body: any }> {
+    return this.control("kubernetesApi", method, path, body);
+  }
+
+  /** The values that a release of a stand-in chart was given. */
+  async releaseValues(namespace: string, release: string): Promise<any> {
+    const reply = await this.kubernetesApi(
+      "GET",
+      `/api/v1/namespaces/${namespace}/configmaps/${release}-values`,
+    );
+    if (reply.status !== 200) throw new Error(`No release ${release} in ${namespace}: ${reply.body.message}`);
+    return JSON.parse(reply.body.data.values);
+  }
+
+  /** Expires the password of ECR Public and of private ECR, as twelve hours do. */
+  rotateToken(): Promise<void> {
+    return this.control("rotateToken");
+  }
+
+  /** What AWS still holds, in every account and region that was called, such as "eu-west-1 vpc vpc-12ab". */
+  leftovers(): Promise<string[]> {
+    return this.control("leftovers");
+  }
+
+  /** Every AWS call so far, in order. */
+  awsCalls(): Promise<AwsCall[]> {
+    return this.control("awsCalls");
+  }
+
+  /** The hosts that the proxy has refused. */
+  refusedHosts(): Promise<string[]> {
+    return this.control("refusedHosts");
+  }
+
+  /** Ends the servers and deletes the sandbox's files. */
+  async stop(): Promise<void> {
+    await this.control("stop");
+    rmSync(this.directory, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Calls the server by name. The methods above are the usual way. */
+  control<Name extends keyof Controls>(
+    name: Name,
+    ...args: Parameters<Controls[Name]>
+  ): Promise<Awaited<ReturnType<Controls[Name]>>> {
+    return new Promise((done, fail) => {
+      request(`${this.url}/_sandbox/${name}`, { method: "POST", agent: false }, (response) => {
+        text(response)
+          .then((body) => {
+            if (response.statusCode === 200) done(JSON.parse(body).result);
+            else fail(new Error(`The sandbox could not do ${name}: ${body}`));
+          })
+          .catch(fail);
+      })
+        .on("error", fail)
+        .end(JSON.stringify(args));
+    });
+  }
+}
