@@ -1,0 +1,15 @@
+import type { Command } from "./command.js";
+
+interface CommandEntry {
+  readonly summary: string;
+  /** Each command is loaded only when it runs, so that none pays for another's imports. */
+  load(): Promise<{ command: Command }>;
+}
+
+export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  upgrade: {
+    summary: "List the safe steps between two sets of versions",
+    load: () => import("./upgrade.js"),
+  },
+  review: { summary: "Check a Terraform plan for harm to a cluster", load: () => import("./review.js") },
+};
