@@ -1,0 +1,115 @@
+import { json, jsonBody, type Reply, type Request } from "../http.js";
+import { arn, found, inUse, type Scope, unsupported } from "./call.js";
+import { ADDON_VERSION, createChild, KINDS } from "./eks-children.js";
+import { type ApiServer, Cluster } from "./eks-cluster.js";
+import type { Moto } from "./moto.js";
+
+/** Every change is complete at once. */
+const UPDATED = { update: { id: "sandbox", status: "Successful" } };
+
+/** The routes of the EKS API. */
+export class Eks {
+  /** By ARN, which holds the account and the region. */
+  readonly clusters = new Map<string, Cluster>();
+
+  constructor(
+    private readonly moto: Moto,
+    private readonly apiServer: () => ApiServer,
+  ) {}
+
+  async answer(scope: Scope, request: Request): Promise<Reply> {
+    const [root, name, ...rest] = request.url.pathname.split("/").slice(1).map(decodeURIComponent);
+    if (root === "addons") return json(addonVersions(request.url.searchParams));
+    if (root === "tags" && name) return json(this.tags(name, request));
+    if (root !== "clusters") throw unsupported(request);
+    if (!name)
+      return json(request.method === "GET" ? this.list(scope) : await this.create(scope, jsonBody(request)));
+    const cluster = found(this.clusters.get(arn("eks", scope, `cluster/${name}`)), `cluster ${name}`);
+    if (rest.length > 0) return json(belowCluster(cluster, rest, request));
+    if (request.method === "DELETE") {
+      await cluster.delete(this.moto);
+      this.clusters.delete(cluster.description.arn);
+    }
+    return json({ cluster: cluster.description });
+  }
+
+  private list(scope: Scope): object {
+    const here = [...this.clusters].filter(([key]) => key.startsWith(arn("eks", scope, "")));
+    return { clusters: here.map(([, { description }]) => description.name) };
+  }
+
+  private async create(scope: Scope, body: any): Promise<object> {
+    const key = arn("eks", scope, `cluster/${body.name}`);
+    if (this.clusters.has(key)) throw inUse(`Cluster already exists with name: ${body.name}`);
+    const cluster = await Cluster.create(scope, body, this.apiServer(), this.moto);
+    this.clusters.set(key, cluster);
+    return { cluster: cluster.description };
+  }
+
+  private tags(objectArn: string, request: Request): object {
+    const objects = [...this.clusters.values()].flatMap((cluster) => cluster.objects);
+    const owner = found(
+      objects.find((object) => Object.values(object).includes(objectArn)),
+      objectArn,
+    );
+    owner.tags = { ...owner.tags, ...jsonBody(request).tags };
+    for (const key of request.url.searchParams.getAll("tagKeys")) delete owner.tags[key];
+    return { tags: owner.tags };
+  }
+}
+
+function addonVersions(query: URLSearchParams): object {
+  const compatibilities = [{ clusterVersion: query.get("kubernetesVersion"), defaultVersion: true }];
+  const addonVersions = [{ addonVersion: ADDON_VERSION, compatibilities }];
+  return { addons: [{ addonName: query.get("addonName"), addonVersions }] };
+}
+
+function belowCluster(cluster: Cluster, [word = "", key, ...rest]: string[], request: Request): object {
+  const { method } = request;
+  const body = jsonBody(request);
+  if (["updates", "update-config", "encryption-config"].includes(word)) {
+    if (word !== "updates") cluster.reconfigure(body);
+    else if (method === "POST") cluster.upgrade(body.version);
+    return UPDATED;
+  }
+  const kind = KINDS[word];
+  if (!kind) throw unsupported(request);
+  const children = cluster.children(word);
+  if (!key && method === "GET")
+    return { [kind.many]: [...children].map(([name, child]) => listed(word, name, child)) };
+  if (!key) return { [kind.one]: createChild(cluster, word, body) };
+  if (word === "identity-provider-configs") return identityProvider(cluster, word, key, body);
+
+  const child = found(children.get(key), `${kind.resource} ${key}`);
+  if (rest[0] === "access-policies") return accessPolicies(child, method, rest[1] ?? body.policyArn, body);
+  if (method === "POST")
+    (kind.update ?? ((old, changes) => Object.assign(old, changes)))(child, body, cluster);
+  if (method === "DELETE") {
+    kind.delete?.(child, cluster);
+    children.delete(key);
+  }
+  return { [kind.one]: child, ...UPDATED };
+}
+
+/** Most lists hold names, and some hold summaries. */
+function listed(word: string, name: string, child: object): unknown {
+  if (word === "identity-provider-configs") return { type: "oidc", name };
+  return word === "pod-identity-associations" || word === "capabilities" ? child : name;
+}
+
+function identityProvider(cluster: Cluster, word: string, verb: string, body: any): object {
+  if (verb === "associate") return { tags: createChild(cluster, word, body).tags, ...UPDATED };
+  const { name } = body.identityProviderConfig;
+  const oidc = found(cluster.children(word).get(name), `identity provider ${name}`);
+  if (verb === "disassociate") cluster.children(word).delete(name);
+  return { identityProviderConfig: { oidc }, ...UPDATED };
+}
+
+function accessPolicies(entry: any, method: string, policyArn: string, body: object): object {
+  if (method === "POST") entry.policies[policyArn] = { ...body, associatedAt: 1.7e9, modifiedAt: 1.7e9 };
+  if (method === "DELETE") delete entry.policies[policyArn];
+  return {
+    associatedAccessPolicies: Object.values(entry.policies),
+    associatedAccessPolicy: entry.policies[policyArn],
+  };
+}
