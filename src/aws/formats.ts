@@ -1,0 +1,29 @@
+import { checkPattern } from "../terraform/limits.js";
+import { propPath, type Problems } from "../terraform/problem.js";
+import { known, knownItems } from "../terraform/tokens.js";
+import type { Timeouts } from "./options.js";
+
+/** As strict as the provider's own check. */
+const ARN =
+  /^arn:aws(-[a-z]+)*:[a-z0-9-]+:([a-z]{2,4}(-[a-z]+)+-\d{1,2})?:(aws|aws-managed|third-party|\d{12})?:.+$/;
+
+/** Tokens are left to the provider, which checks ARNs at plan. */
+export function checkArn(prop: string, arn: string | undefined): Problems {
+  return checkPattern(
+    prop,
+    known(arn),
+    ARN,
+    "Give a whole ARN, such as arn:aws:iam::111122223333:role/name.",
+  );
+}
+
+export function* checkArns(prop: string, arns: readonly string[] | undefined): Problems {
+  for (const [index, arn] of knownItems(arns)) yield* checkArn(propPath(prop, index), arn);
+}
+
+export function* checkTimeouts(prop: string, timeouts: Timeouts | undefined): Problems {
+  for (const [name, duration] of Object.entries(timeouts ?? {}) as [string, string][]) {
+    const rule = 'Give a duration such as "30m" or "1h30m".';
+    yield* checkPattern(propPath(prop, name), known(duration), /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/, rule);
+  }
+}

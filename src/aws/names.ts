@@ -1,0 +1,96 @@
+import { tf } from "../terraform/expression.js";
+import { quoted } from "../terraform/limits.js";
+import { atPlan, error, type Problems } from "../terraform/problem.js";
+import type { Site } from "../terraform/site.js";
+import { isToken } from "../terraform/tokens.js";
+import type { NameOptions } from "./options.js";
+
+/** What AWS allows in the name of one kind of resource. */
+export interface NameRule {
+  readonly kind: string;
+  readonly maxLength: number;
+  readonly pattern: RegExp;
+  /** The pattern in words. */
+  readonly characters: string;
+}
+
+/** A default name, and the prop that it comes from, which is what a message has to name. */
+export interface DerivedName {
+  readonly value: string;
+  readonly prop: string;
+  /** That prop's value. */
+  readonly input: string;
+}
+
+export interface NameRequest {
+  readonly rule: NameRule;
+  /** The prop that holds the options, such as `iamRole`. Empty if they are the construct's own props. */
+  readonly prop: string;
+  readonly options: NameOptions;
+  readonly fallback: DerivedName;
+  /** Between the prefix and Terraform's suffix. @default "-" */
+  readonly separator?: string;
+}
+
+export interface ResourceName {
+  /** For the resource's config. */
+  readonly config: { readonly name?: string; readonly namePrefix?: string };
+  /** The name without a suffix, from which others may be derived. */
+  readonly base: DerivedName;
+}
+
+/** What Terraform appends to a name prefix. */
+const SUFFIX_LENGTH = 26;
+
+const IAM = { pattern: /^[\w+=,.@-]*$/, characters: "letters, digits and + = , . @ _ -" };
+export const ROLE_NAME: NameRule = { ...IAM, kind: "IAM role", maxLength: 64 };
+export const POLICY_NAME: NameRule = { ...IAM, kind: "IAM policy", maxLength: 128 };
+export const INSTANCE_PROFILE_NAME: NameRule = { ...IAM, kind: "instance profile", maxLength: 128 };
+
+/** The name that is a prop's value with fixed text around it. */
+export function derivedName(prop: string, input: string, suffix = "", prefix = ""): DerivedName {
+  return { prop, input, value: prefix + input + suffix };
+}
+
+/** Chooses between `name` and `name_prefix`, and checks the result in terms of what the user wrote. */
+export function resourceName(site: Site, request: NameRequest): ResourceName {
+  const { options, separator = "-" } = request;
+  const option = (name: string): string => (request.prop === "" ? name : `${request.prop}.${name}`);
+  const base = options.name === undefined ? request.fallback : derivedName(option("name"), options.name);
+  const isPrefix = options.useNamePrefix ?? true;
+  const waysOut = [
+    ...(base.prop === option("name") ? [] : [`set ${option("name")}`]),
+    ...(isPrefix ? [`set ${option("useNamePrefix")} to false`] : []),
+  ];
+  const value = base.value + (isPrefix ? separator : "");
+  site.check(checkName(request.rule, { ...base, value }, isPrefix, waysOut));
+  return { base, config: isPrefix ? { namePrefix: value } : { name: value } };
+}
+
+/** `waysOut` are the cures other than changing the input, such as "set queue.name". */
+export function* checkName(
+  rule: NameRule,
+  name: DerivedName,
+  isPrefix: boolean,
+  waysOut: readonly string[],
+): Problems {
+  const limit = rule.maxLength - (isPrefix ? SUFFIX_LENGTH : 0);
+  const room = limit - (name.value.length - name.input.length);
+  const target = `the ${rule.kind}'s name${isPrefix ? " prefix" : ""}`;
+  const fix = `${[`Shorten it to ${room} characters`, ...waysOut].join(", or ")}.`;
+  if (isToken(name.value)) {
+    const shorten = isToken(name.value.replace(name.input, ""))
+      ? fix.replace(/ to -?\d+ characters/, "")
+      : fix;
+    const cause = `makes ${target} longer than its limit of ${limit} characters.`;
+    yield atPlan(tf`length(${name.value}) <= ${limit}`, name.prop, cause, shorten);
+  } else if (name.value.length > limit) {
+    const cause = `has ${name.input.length} characters, which takes ${target} past its limit of ${limit}.`;
+    yield error(name.prop, cause, fix);
+  }
+  const rename = waysOut.filter((way) => way.endsWith("ame")).map((way) => `, or ${way}`);
+  const rules = `It goes into ${target}: use ${rule.characters}${rename.join("")}.`;
+  if (!isToken(name.value) && !rule.pattern.test(name.value)) {
+    yield error(name.prop, `is ${quoted(name.input)}, which is not valid.`, rules);
+  }
+}

@@ -1,0 +1,42 @@
+import { checkSize } from "../terraform/limits.js";
+import { error, propPath, warning, type Problems } from "../terraform/problem.js";
+import { isPlainObject, known } from "../terraform/tokens.js";
+
+/** AWS tags. A tag set to `null` removes an inherited one. */
+export type Tags = Readonly<Record<string, string | null>>;
+
+export const MAX_TAGS = 50;
+
+const IAM_TAG_CHARACTERS = /^[\p{L}\p{Z}\p{N}_.:/=+@-]*$/u;
+
+/** Later layers win. */
+export function mergeTags(...layers: (Tags | undefined)[]): Record<string, string> {
+  const merged = new Map(layers.flatMap((layer) => Object.entries(layer ?? {})));
+  return Object.fromEntries([...merged].filter((tag): tag is [string, string] => tag[1] !== null));
+}
+
+/** Checks every map in the props whose name is `tags` or ends in `Tags`. */
+export function* checkAllTags(props: object, parent = ""): Problems {
+  for (const [name, value] of Object.entries(props)) {
+    if (!isPlainObject(value) || /^(values|configurationValues|rke2Config)$/.test(name)) continue;
+    const prop = propPath(parent, name);
+    const isTags = /^tags$|Tags$/.test(name) && !Object.values(value).some(isPlainObject);
+    yield* isTags ? checkTags(prop, value as Tags) : checkAllTags(value, prop);
+  }
+}
+
+export function* checkTags(parent: string, tags: Tags): Problems {
+  for (const [key, value] of Object.entries(mergeTags(tags))) {
+    const prop = propPath(parent, key);
+    const size = [...(known(key) ?? "token")].length;
+    if (size < 1 || size > 128)
+      yield error(prop, `has a key of ${size} characters.`, "Give a key of 1 to 128.");
+    if (/^aws:/i.test(key))
+      yield error(prop, 'starts with "aws:", which AWS keeps for itself.', "Rename the tag.");
+    yield* checkSize(prop, value, undefined, 256);
+    if (![key, value].every((text) => IAM_TAG_CHARACTERS.test(known(text) ?? ""))) {
+      const cause = "has characters that EC2 accepts in a tag, but IAM, EKS and most other services refuse.";
+      yield warning("tag-characters", prop, cause, "Use letters, digits, spaces and _ . : / = + - @.");
+    }
+  }
+}

@@ -1,0 +1,2 @@
+export * from "./aws/index.js";
+export * from "./terraform/index.js";

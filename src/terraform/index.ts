@@ -1,0 +1,3 @@
+export { literal } from "./literal.js";
+export type { Dependency } from "./ordering.js";
+export { acknowledgeWarning, InvalidPropsError, type ReportedProblem } from "./synth.js";

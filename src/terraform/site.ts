@@ -1,0 +1,139 @@
+import {
+  TerraformLocal,
+  type TerraformDataSource,
+  type TerraformElement,
+  type TerraformResource,
+} from "cdktf";
+import { Construct } from "constructs";
+import { addressSegment, freeId, logicalId } from "./address.js";
+import { tf, type Expression } from "./expression.js";
+import { literals } from "./literal.js";
+import { dependables, orderAfter, type Dependency } from "./ordering.js";
+import { error, propPath, type Problems } from "./problem.js";
+import { attachPlanChecks, report } from "./report.js";
+import { setOrigin, watchStack } from "./synth.js";
+import { holdsToken } from "./tokens.js";
+
+/** A part's fixed role in its construct, then its map keys. The construct's main resource has `[]`. */
+export type PartName = string | readonly string[];
+
+export interface ElementClass<Config, Element> {
+  new (scope: Construct, id: string, config: Config): Element;
+  readonly tfResourceType: string;
+}
+
+/** A binding's config, where lists may be readonly and `dependsOn` takes any construct. */
+export type PartConfig<Config> = {
+  [Key in keyof Config as Exclude<Key, "dependsOn">]: DeepReadonly<Config[Key]>;
+} & { readonly dependsOn?: readonly (Dependency | undefined)[] };
+
+type DeepReadonly<T> = T extends Construct | { resolve: unknown }
+  ? T
+  : { readonly [Key in keyof T]: DeepReadonly<T[Key]> };
+
+/**
+ * Where a construct creates its parts. Each gets a stable address, and every string in its config is
+ * text: an expression must be a token, such as an attribute or tf`...`.
+ */
+export class Site {
+  private readonly dependencies: readonly Dependency[];
+
+  constructor(
+    readonly scope: Construct,
+    dependsOn: readonly Dependency[] = [],
+  ) {
+    watchStack(scope);
+    this.dependencies = dependables(dependsOn);
+  }
+
+  check(...problems: Problems[]): void {
+    for (const list of problems) report(this.scope, list);
+  }
+
+  resource<Config, Resource extends TerraformResource>(
+    type: ElementClass<Config, Resource>,
+    name: PartName,
+    { dependsOn = [], ...config }: NoInfer<PartConfig<NonNullable<Config>>>,
+  ): Resource {
+    const resource = this.element(type, type.tfResourceType, name, config);
+    orderAfter(resource, [...this.dependencies, ...dependsOn]);
+    attachPlanChecks(this.scope, resource);
+    return resource;
+  }
+
+  /** The construct's `dependsOn` is left off: it would put the read off until the apply. */
+  data<Config, Source extends TerraformDataSource>(
+    type: ElementClass<Config, Source>,
+    name: PartName,
+    config: NoInfer<Omit<PartConfig<NonNullable<Config>>, "dependsOn">>,
+  ): Source {
+    return this.element(type, `data.${type.tfResourceType}`, name, config);
+  }
+
+  local(name: PartName, value: unknown): Expression {
+    const local = this.named(name, "local", (id) => new TerraformLocal(this.scope, id, literals(value)));
+    return tf`${local.expression}`;
+  }
+
+  /** JSON text. With tokens in it, Terraform encodes a local, so that their values are escaped too. */
+  json(name: PartName, document: unknown): string {
+    if (!holdsToken(document)) return JSON.stringify(document);
+    return tf`jsonencode(${this.local(name, document)})`.asString;
+  }
+
+  /** YAML text, which Terraform encodes from a local. */
+  yaml(name: PartName, document: unknown): string {
+    return tf`yamlencode(${this.local(name, document)})`.asString;
+  }
+
+  /** What every part of this type gets, unless its own config says otherwise. */
+  protected complete(_type: ElementClass<never, unknown>, config: object): object {
+    return config;
+  }
+
+  private element<Config, Element extends TerraformElement>(
+    type: ElementClass<Config, Element>,
+    kind: string,
+    name: PartName,
+    config: object,
+  ): Element {
+    const text = literals(this.complete(type, config)) as Config;
+    return this.named(name, kind, (id) => new type(this.scope, id, text));
+  }
+
+  private named<Element extends TerraformElement>(
+    name: PartName,
+    kind: string,
+    create: (id: string) => Element,
+  ): Element {
+    const names = typeof name === "string" ? [name] : name;
+    const element = create(freeId(this.scope, [kind, ...names.map(addressSegment)].join(".")));
+    element.overrideLogicalId(logicalId(this.scope, names));
+    return element;
+  }
+}
+
+/** The child of this id, made on first use. It groups constructs and holds no logic. */
+export function folder(scope: Construct, id: string): Construct {
+  return scope.node.tryFindChild(id) ?? new Construct(scope, id);
+}
+
+/**
+ * The scope and id for the construct that a map key or an `addX` call makes: `<owner>/<kind>/<key>`.
+ * With `mapProp`, that construct's problems are reported under the owner's `<mapProp>.<key>`.
+ */
+export function keyedChild(
+  owner: Construct,
+  kind: string,
+  key: string,
+  mapProp?: string,
+): [scope: Construct, id: string] {
+  const parent = folder(owner, kind);
+  const id = freeId(parent, addressSegment(key));
+  if (id !== addressSegment(key)) {
+    const cause = `has more than one ${kind.replaceAll("-", " ")} with the key "${key}".`;
+    report(owner, [error("", cause, "Give each a key of its own.")]);
+  }
+  if (mapProp !== undefined) setOrigin(parent, id, owner, propPath(mapProp, key));
+  return [parent, id];
+}

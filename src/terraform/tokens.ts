@@ -1,0 +1,42 @@
+import { Token, Tokenization } from "cdktf";
+
+/** How CDKTF spells a number token once it is inside a string. */
+const NUMBER_IN_TEXT = /-[\d.]+e\+298/g;
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== "object" || value === null || Tokenization.isResolvable(value)) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** True for a value that only Terraform will know. Text that holds a token counts. */
+export function isToken(value: unknown): boolean {
+  if (typeof value === "string") {
+    if (value.includes("{TfToken[")) return true;
+    return (value.match(NUMBER_IN_TEXT) ?? []).some((number) => Token.isUnresolved(Number(number)));
+  }
+  return value !== undefined && value !== null && typeof value !== "boolean" && Token.isUnresolved(value);
+}
+
+/** The value if synth knows it, so that a check can skip a token. */
+export function known<T>(value: T): T | undefined {
+  return isToken(value) ? undefined : value;
+}
+
+/** The items of a list that synth knows, each with its index. */
+export function knownItems<T>(list: readonly T[] | undefined): [index: number, item: T][] {
+  return [...(known(list) ?? []).entries()].filter(([, item]) => !isToken(item));
+}
+
+export function holdsToken(value: unknown): boolean {
+  if (isToken(value)) return true;
+  if (Array.isArray(value)) return value.some(holdsToken);
+  return (
+    isPlainObject(value) && Object.entries(value).some(([key, item]) => isToken(key) || holdsToken(item))
+  );
+}
+
+/** Splits text at its string tokens: even places hold text, odd places hold one token each. */
+export function splitAtTokens(text: string): string[] {
+  return text.split(/(\$\{TfToken\[[\w:.-]+\]\})/);
+}
