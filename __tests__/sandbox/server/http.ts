@@ -34,7 +34,9 @@ export function listener(answer: (request: Request) => Reply | Promise<Reply>): 
   return async (message, response) => {
     try {
       const { method = "GET", url: target = "/", headers } = message;
-      const url = new URL(target, `http://${headers.host?.replace(/^\d{12}\./, "")}`);
+      const address = target.startsWith("/") ? `http://${headers.host}${target}` : target;
+      // S3 Control puts the account before the endpoint's host, so its calls arrive as proxy requests.
+      const url = new URL(address.replace(/^http:\/\/\d{12}\.(?=127\.)/, "http://"));
       const reply = await answer({ method, target, url, headers, body: await readBody(message) });
       response.writeHead(reply.status, reply.headers).end(reply.body);
     } catch (error) {

@@ -50,7 +50,6 @@ const controls = {
 export type Controls = typeof controls;
 
 async function answer(request: Request): Promise<Reply> {
-  // S3 Control puts the account before the endpoint's host, so its calls arrive as proxy requests.
   if (request.url.hostname !== "127.0.0.1" || Number(request.url.port) !== port) {
     proxy.refusedHosts.add(request.url.host);
     return { status: 403, body: `The sandbox does not lead to ${request.url.host}.` };
