@@ -7,6 +7,7 @@ interface CommandEntry {
 }
 
 export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  init: { summary: "Write a new project from a ready stack", load: () => import("./init.js") },
   upgrade: {
     summary: "List the safe steps between two sets of versions",
     load: () => import("./upgrade.js"),

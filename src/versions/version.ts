@@ -5,7 +5,9 @@ export interface Version {
   readonly patch?: number;
 }
 
-const AS_TYPED = /^v?(\d{1,3})\.(\d{1,3})(?:\.(?:(\d{1,3})|[x*]))?(?:[-+][0-9a-z][0-9a-z.+-]*)?$/i;
+// A suffix cannot be a version itself: `1.29-1.30` is a range, and must not pass for 1.29.
+const AS_TYPED =
+  /^v?(\d{1,3})\.(\d{1,3})(?:\.(?:(\d{1,3})|[x*]))?(?:(?:\+|-(?!v?\d+\.\d))[0-9a-z][0-9a-z.+-]*)?$/i;
 
 /** Reads `v0.34.1`, `0.37`, `1.9.x` or `v1.29.3-eks-ae9a62a`. Anything else, a token too, is undefined. */
 export function parseVersion(text: string): Version | undefined {

@@ -1,0 +1,138 @@
+import { randomUUID } from "node:crypto";
+import type { LibraryManifest } from "./library.js";
+import type { ReadyStack } from "./stacks.js";
+import { planWorkflow } from "./workflow.js";
+
+export interface S3BackendSettings {
+  readonly bucket: string;
+  readonly region: string;
+}
+
+interface Project {
+  readonly name: string;
+  readonly stack: ReadyStack;
+  readonly library: LibraryManifest;
+  readonly librarySpec: string;
+  readonly backend?: S3BackendSettings;
+}
+
+const TOOLS = ["@types/node", "cdktf-cli", "tsx", "typescript", "vitest"];
+
+const TSCONFIG = {
+  compilerOptions: {
+    target: "ES2022",
+    module: "Preserve",
+    moduleResolution: "Bundler",
+    strict: true,
+    skipLibCheck: true,
+    noEmit: true,
+    types: ["node"],
+  },
+  exclude: ["node_modules", "cdktf.out"],
+};
+
+const GITIGNORE = `node_modules/
+cdktf.out/
+.terraform/
+*.log
+
+# States, plans and kubeconfigs hold secrets.
+*.tfstate
+*.tfstate.*
+tfplan
+plan.json
+kubeconfig*
+`;
+
+/** The text of each file of a new project, by its path. */
+export function projectFiles(project: Project): Record<string, string> {
+  const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
+  return {
+    "package.json": json(packageJson(project)),
+    "cdktf.json": json({
+      language: "typescript",
+      app: "npx tsx main.ts",
+      projectId: randomUUID(),
+      sendCrashReports: "false",
+    }),
+    "tsconfig.json": json(TSCONFIG),
+    "main.ts": main(project),
+    "stack.ts": project.stack.source,
+    "stack.test.ts": stackTest(project.stack),
+    ".gitignore": GITIGNORE,
+    ".github/workflows/plan.yml": planWorkflow(project.stack.name),
+  };
+}
+
+/** Each dependency is at the version that the library is tested with. */
+function packageJson({ name, library, librarySpec }: Project): object {
+  const tested = (names: readonly string[]): object =>
+    Object.fromEntries(
+      names.map((each) => [each, library.devDependencies[each] ?? library.peerDependencies[each]]),
+    );
+  return {
+    name,
+    private: true,
+    engines: { node: ">=20.19" },
+    scripts: {
+      test: "tsc && vitest run",
+      synth: "tsx main.ts",
+      plan: "cdktf diff",
+      deploy: "cdktf deploy",
+      destroy: "cdktf destroy",
+    },
+    dependencies: { ...tested(Object.keys(library.peerDependencies)), [library.name]: librarySpec },
+    devDependencies: tested(TOOLS),
+  };
+}
+
+function main({ name, stack, backend }: Project): string {
+  const { bucket, region } = backend ?? { bucket: "my-terraform-state", region: "eu-west-1" };
+  const backendLines = [
+    "new S3Backend(stack, {",
+    `  bucket: "${bucket}",`,
+    `  region: "${region}",`,
+    `  key: "${name}/${stack.name}.tfstate",`,
+    "  encrypt: true,",
+    '}).addOverride("use_lockfile", true); // Locking in S3 needs Terraform or OpenTofu 1.10.',
+  ];
+  const local = [
+    "// The state is a file in this folder. Before you deploy, move it to S3 if others or CI will plan:",
+    ...['import { S3Backend } from "cdktf";', ...backendLines].map((line) => `// ${line}`),
+  ];
+  return `import { App${backend ? ", S3Backend" : ""} } from "cdktf";
+import { ${stack.className} } from "./stack.js";
+
+const app = new App();
+const stack = new ${stack.className}(app, "${stack.name}");
+
+${(backend ? backendLines : local).join("\n")}
+
+app.synth();
+console.log(\`Wrote \${app.outdir}/stacks/\${stack.node.id}/cdk.tf.json\`);
+`;
+}
+
+function stackTest({ name, className }: ReadyStack): string {
+  const clusterType = name.startsWith("rke2") ? "aws_autoscaling_group" : "aws_eks_cluster";
+  return `import { App, Testing } from "cdktf";
+import { expect, test } from "vitest";
+import { ${className} } from "./stack.js";
+
+type Resources = Record<string, Record<string, object>>;
+
+// \`true\` runs the library's checks, so a mistake in the stack fails here with its prop's name.
+const stack = new ${className}(new App(), "test");
+const { resource } = JSON.parse(Testing.synth(stack, true)) as { resource: Resources };
+
+test("builds a cluster", () => {
+  expect(Object.keys(resource)).toContain("${clusterType}");
+});
+
+test("every launch template requires IMDSv2", () => {
+  for (const template of Object.values(resource.aws_launch_template ?? {})) {
+    expect(template).toMatchObject({ metadata_options: { http_tokens: "required" } });
+  }
+});
+`;
+}
