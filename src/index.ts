@@ -1,2 +1,3 @@
 export * from "./aws/index.js";
 export * from "./terraform/index.js";
+export * from "./network/index.js";

@@ -27,6 +27,7 @@ export interface AwsProps {
   /**
    * Tags for every resource.
    * @default none
+   * @literal
    */
   readonly tags?: Tags;
   /**

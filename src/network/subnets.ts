@@ -1,0 +1,84 @@
+import { DataAwsAvailabilityZones } from "@cdktf/provider-aws/lib/data-aws-availability-zones/index.js";
+import { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
+import type { AwsSite } from "../aws/site.js";
+import type { Tags } from "../aws/tags.js";
+import { tf } from "../terraform/expression.js";
+import { isToken } from "../terraform/tokens.js";
+import { ipv6Prefix, type Layout, type Tier } from "./layout.js";
+import type { VpcProps } from "./vpc-props.js";
+
+/** What each part of a VPC is made from. */
+export interface Network {
+  readonly site: AwsSite;
+  readonly props: VpcProps;
+  readonly layout: Layout;
+  readonly vpcId: string;
+  readonly ipv6CidrBlock: string;
+  /** The zone of the subnet or gateway with this index. */
+  zone(index: number): string;
+}
+
+/** EKS refuses a control plane in these zones. */
+const ZONES_WITHOUT_EKS = ["cac1-az3", "use1-az3", "usw1-az2"];
+
+const LOAD_BALANCER_TAGS: Record<Tier, Tags> = {
+  public: { "kubernetes.io/role/elb": "1" },
+  private: { "kubernetes.io/role/internal-elb": "1" },
+  intra: {},
+};
+
+export function zoneChooser(site: AwsSite, props: VpcProps): Network["zone"] {
+  const zones =
+    props.azs ??
+    site.data(DataAwsAvailabilityZones, [], {
+      excludeZoneIds: ZONES_WITHOUT_EKS,
+      filter: [{ name: "opt-in-status", values: ["opt-in-not-required"] }],
+    }).names;
+  return (index) =>
+    isToken(zones) ? tf`element(${zones}, ${index})`.asString : (zones[index % zones.length] ?? "");
+}
+
+export function tierName({ name, ...props }: VpcProps, tier: Tier): string {
+  return `${name}-${props[`${tier}SubnetSuffix`] ?? tier}`;
+}
+
+export function createSubnets(network: Network, tier: Tier): Subnet[] {
+  const { site, props, layout } = network;
+  return layout.blocks[tier].map((cidrBlock, index) => {
+    const zone = network.zone(index);
+    const Name = props[`${tier}SubnetNames`]?.[index] ?? `${tierName(props, tier)}-${zone}`;
+    return site.resource(Subnet, [tier, String(index)], {
+      vpcId: network.vpcId,
+      cidrBlock,
+      ...placement(zone, props.azs !== undefined),
+      ...(props.enableIpv6 && ipv6Settings(network, tier, index)),
+      mapPublicIpOnLaunch: tier === "public" ? props.mapPublicIpOnLaunch : undefined,
+      tags: site.tagsOver({ Name, ...LOAD_BALANCER_TAGS[tier] }, props[`${tier}SubnetTags`]),
+    });
+  });
+}
+
+/** A zone's name starts like a region's ("eu-"), and its id does not ("euw1-"). */
+function placement(
+  zone: string,
+  mayBeId: boolean,
+): { availabilityZone?: string; availabilityZoneId?: string } {
+  const name = /^[a-z]+-/;
+  if (!mayBeId || name.test(zone)) return { availabilityZone: zone };
+  if (!isToken(zone)) return { availabilityZoneId: zone };
+  const isName = tf`can(regex(${name.source}, ${zone}))`;
+  return {
+    availabilityZone: tf`${isName} ? ${zone} : null`.asString,
+    availabilityZoneId: tf`${isName} ? null : ${zone}`.asString,
+  };
+}
+
+function ipv6Settings({ props, ipv6CidrBlock }: Network, tier: Tier, index: number): object {
+  const chosenHere = props[`${tier}SubnetIpv6Prefixes`] === undefined;
+  return {
+    ipv6CidrBlock: tf`cidrsubnet(${ipv6CidrBlock}, 8, ${ipv6Prefix(props, tier, index)})`.asString,
+    assignIpv6AddressOnCreation: props[`${tier}SubnetAssignIpv6AddressOnCreation`] ?? chosenHere,
+    enableDns64: props[`${tier}SubnetEnableDns64`] ?? true,
+    enableResourceNameDnsAaaaRecordOnLaunch: true,
+  };
+}

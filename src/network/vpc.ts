@@ -1,0 +1,158 @@
+import type { EgressOnlyInternetGateway } from "@cdktf/provider-aws/lib/egress-only-internet-gateway/index.js";
+import type { InternetGateway } from "@cdktf/provider-aws/lib/internet-gateway/index.js";
+import type { NatGateway } from "@cdktf/provider-aws/lib/nat-gateway/index.js";
+import type { RouteTable } from "@cdktf/provider-aws/lib/route-table/index.js";
+import type { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
+import type { VpcEndpoint } from "@cdktf/provider-aws/lib/vpc-endpoint/index.js";
+import { VpcIpv4CidrBlockAssociation } from "@cdktf/provider-aws/lib/vpc-ipv4-cidr-block-association/index.js";
+import { Vpc as VpcResource } from "@cdktf/provider-aws/lib/vpc/index.js";
+import { Construct } from "constructs";
+import { AwsSite } from "../aws/site.js";
+import { tf } from "../terraform/expression.js";
+import { readProps } from "../terraform/props.js";
+import { adoptDefaults } from "./default-resources.js";
+import { createEndpoints } from "./endpoints.js";
+import { layoutOf, type Layout, type Tier } from "./layout.js";
+import {
+  associate,
+  createEgressOnlyGateway,
+  createInternetGateway,
+  createNatGateways,
+  createTables,
+} from "./routing.js";
+import { SHAPES } from "./shapes.generated.js";
+import { createSubnets, zoneChooser, type Network } from "./subnets.js";
+import { checkVpc } from "./vpc-checks.js";
+import type { VpcProps } from "./vpc-props.js";
+
+/** The resources of a `Vpc`, for `addOverride` and `dependsOn`. */
+export interface VpcResources {
+  readonly vpc: VpcResource;
+  readonly subnets: Readonly<Record<"public" | "private" | "intra", readonly Subnet[]>>;
+  readonly routeTables: Readonly<Record<"public" | "private" | "intra", readonly RouteTable[]>>;
+  readonly internetGateway?: InternetGateway;
+  readonly egressOnlyInternetGateway?: EgressOnlyInternetGateway;
+  readonly natGateways: readonly NatGateway[];
+  readonly endpoints: Readonly<Record<string, VpcEndpoint>>;
+}
+
+/** A VPC for clusters, with the resources of terraform-aws-vpc. */
+export class Vpc extends Construct {
+  /** The VPC's id. */
+  readonly vpcId: string;
+  /** The VPC's ARN. */
+  readonly vpcArn: string;
+  /** Its first IPv4 block. */
+  readonly vpcCidrBlock: string;
+  /** Its IPv6 block, with `enableIpv6`. */
+  readonly vpcIpv6CidrBlock?: string;
+  /** The zones, in the order of the subnets. */
+  readonly azs: string[];
+  /** The public subnets' ids. Whatever uses one waits for its routes. */
+  readonly publicSubnets: string[];
+  /** The private subnets' ids. Whatever uses one waits for its NAT route and the endpoints. */
+  readonly privateSubnets: string[];
+  /** The intra subnets' ids. */
+  readonly intraSubnets: string[];
+  /** The public subnets' IPv4 blocks. */
+  readonly publicSubnetsCidrBlocks: string[];
+  /** The private subnets' IPv4 blocks. */
+  readonly privateSubnetsCidrBlocks: string[];
+  /** The intra subnets' IPv4 blocks. */
+  readonly intraSubnetsCidrBlocks: string[];
+  /** The id of the public route table, if there is one. */
+  readonly publicRouteTableIds: string[];
+  /** The ids of the private route tables. */
+  readonly privateRouteTableIds: string[];
+  /** The id of the intra route table, if there is one. */
+  readonly intraRouteTableIds: string[];
+  /** The NAT gateways' ids. */
+  readonly natgwIds: string[];
+  /** The addresses that private subnets have on the internet. */
+  readonly natPublicIps: string[];
+  /** The underlying resources. */
+  readonly resources: VpcResources;
+
+  constructor(scope: Construct, id: string, input: VpcProps) {
+    super(scope, id);
+    const props = readProps(this, SHAPES, "VpcProps", input);
+    const site = new AwsSite(this, props);
+    const layout = layoutOf(props);
+    site.check(checkVpc(props, layout));
+
+    const [vpc, network] = createNetwork(site, props, layout);
+    adoptDefaults(network, vpc);
+    const subnets = byTier((tier) => createSubnets(network, tier));
+    const tables = byTier((tier) => createTables(network, tier));
+    const internetGateway = tables.public[0] && createInternetGateway(network, tables.public[0]);
+    this.publicSubnets = associate(network, "public", subnets.public, tables.public);
+
+    const natGateways =
+      layout.hasNat && internetGateway
+        ? createNatGateways(network, tables.private, this.publicSubnets, internetGateway)
+        : [];
+    const egressOnlyInternetGateway = props.enableIpv6
+      ? createEgressOnlyGateway(network, tables.private)
+      : undefined;
+    const inner = subnets.private.length > 0 ? subnets.private : subnets.intra;
+    const endpointOptions = props.endpoints === true ? {} : props.endpoints;
+    const endpoints = endpointOptions
+      ? createEndpoints(network, endpointOptions, inner, [...tables.private, ...tables.intra])
+      : {};
+    this.privateSubnets = associate(
+      network,
+      "private",
+      subnets.private,
+      tables.private,
+      Object.values(endpoints),
+    );
+    this.intraSubnets = associate(network, "intra", subnets.intra, tables.intra, Object.values(endpoints));
+
+    const routeTables = byTier((tier) => tables[tier].map(({ resource }) => resource));
+    this.resources = {
+      vpc,
+      subnets,
+      routeTables,
+      internetGateway,
+      egressOnlyInternetGateway,
+      natGateways,
+      endpoints,
+    };
+    this.vpcId = vpc.id;
+    this.vpcArn = vpc.arn;
+    this.vpcCidrBlock = layout.cidr;
+    this.vpcIpv6CidrBlock = props.enableIpv6 ? vpc.ipv6CidrBlock : undefined;
+    this.azs = Array.from({ length: layout.zones }, (_, index) => network.zone(index));
+    this.publicSubnetsCidrBlocks = [...layout.blocks.public];
+    this.privateSubnetsCidrBlocks = [...layout.blocks.private];
+    this.intraSubnetsCidrBlocks = [...layout.blocks.intra];
+    this.publicRouteTableIds = routeTables.public.map((table) => table.id);
+    this.privateRouteTableIds = routeTables.private.map((table) => table.id);
+    this.intraRouteTableIds = routeTables.intra.map((table) => table.id);
+    this.natgwIds = natGateways.map((gateway) => gateway.id);
+    this.natPublicIps = natGateways.map((gateway) => gateway.publicIp);
+  }
+}
+
+function createNetwork(site: AwsSite, props: VpcProps, layout: Layout): [VpcResource, Network] {
+  const vpc = site.resource(VpcResource, [], {
+    cidrBlock: layout.cidr,
+    assignGeneratedIpv6CidrBlock: props.enableIpv6 || undefined,
+    enableDnsHostnames: true,
+    enableDnsSupport: true,
+    tags: site.tagsOver({ Name: props.name }, props.vpcTags),
+  });
+  const blocks = (props.secondaryCidrBlocks ?? []).map((cidrBlock, index) =>
+    site.resource(VpcIpv4CidrBlockAssociation, String(index), { vpcId: vpc.id, cidrBlock }),
+  );
+  // A subnet may lie in any of the blocks, so the id that it gets refers to them all.
+  const vpcId = blocks.length > 0 ? tf`${blocks.map((block) => block.vpcId)}[0]`.asString : vpc.id;
+  return [
+    vpc,
+    { site, props, layout, vpcId, ipv6CidrBlock: vpc.ipv6CidrBlock, zone: zoneChooser(site, props) },
+  ];
+}
+
+function byTier<T>(create: (tier: Tier) => T): Record<Tier, T> {
+  return { public: create("public"), private: create("private"), intra: create("intra") };
+}
