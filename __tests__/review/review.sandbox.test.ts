@@ -1,0 +1,168 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { run } from "../../src/cli/run.js";
+import { readState } from "../../src/state/state.js";
+import { type Sandbox, startSandbox, type Workspace } from "../sandbox/index.js";
+import { fileOf } from "../state/files.js";
+import { review } from "./plans.js";
+
+const SECRET = "s3cret-value";
+
+/** Plain HCL, with none of this library's names: review must know each resource by what it holds. */
+const HCL = `
+variable "kubernetes" { default = "1.33" }
+variable "nodes" { default = "1.33" }
+variable "karpenter" { default = "1.5.8" }
+variable "crds" { default = "1.5.8" }
+variable "suffix" { default = "a" }
+variable "password" { default = "${SECRET}-1" }
+
+provider "aws" { region = "eu-west-1" }
+provider "helm" { kubernetes = { config_path = "KUBECONFIG" } }
+
+resource "aws_kms_key" "main" { multi_region = var.suffix != "a" }
+resource "aws_eks_cluster" "main" {
+  name     = "plain"
+  version  = var.kubernetes
+  role_arn = "arn:aws:iam::123456789012:role/cluster-\${var.suffix}"
+  vpc_config { subnet_ids = ["subnet-1"] }
+}
+resource "aws_eks_node_group" "main" {
+  for_each      = toset(["a|b"])
+  cluster_name  = aws_eks_cluster.main.name
+  version       = var.nodes
+  node_role_arn = "arn:aws:iam::123456789012:role/node"
+  subnet_ids    = ["subnet-1"]
+  scaling_config {
+    min_size     = 1
+    max_size     = 1
+    desired_size = 1
+  }
+}
+resource "helm_release" "definitions" {
+  name       = "definitions"
+  repository = "oci://public.ecr.aws/karpenter"
+  chart      = "karpenter-crd"
+  version    = var.crds
+}
+resource "helm_release" "autoscaler" {
+  name                = "autoscaler"
+  repository          = "oci://public.ecr.aws/karpenter"
+  repository_password = var.password
+  chart               = "karpenter"
+  version             = var.karpenter
+  skip_crds           = true
+  values              = [yamlencode({ settings = { clusterName = "plain" } })]
+}
+
+resource "random_password" "join" {
+  length  = 40
+  special = false
+  keepers = { suffix = var.suffix }
+}
+resource "aws_s3_bucket" "store" { bucket = "plain-\${var.suffix}-rke2" }
+resource "aws_s3_object" "join" {
+  bucket  = aws_s3_bucket.store.id
+  key     = "token"
+  content = random_password.join.result
+}
+resource "random_password" "unrelated" {
+  length  = 20
+  keepers = { suffix = var.suffix }
+}
+`;
+
+const NODES = 'aws_eks_node_group.main["a|b"]';
+
+let sandbox: Sandbox;
+let terraform: Workspace;
+
+beforeAll(async () => {
+  sandbox = await startSandbox({ kubernetes: true });
+  for (const name of ["karpenter", "karpenter-crd"]) {
+    for (const version of ["1.5.8", "1.14.1"])
+      await sandbox.charts.publish({ name, version, repository: "oci://public.ecr.aws/karpenter" });
+  }
+  terraform = sandbox.workspace({ terraform: { required_version: ">= 1.7" } });
+  writeFileSync(join(terraform.directory, "main.tf"), HCL.replace("KUBECONFIG", sandbox.kubeconfig));
+  await terraform.apply();
+});
+afterAll(() => sandbox.stop());
+
+test("a state file and terraform show -json give the same resources, and the same steps", async () => {
+  const shown = fileOf((await terraform.run(["show", "-json"])).stdout);
+  const stored = fileOf(await terraform.state());
+  const outline = (path: string) =>
+    readState(path).map(({ address, provider, key }) => ({ address, provider, key }));
+  expect(outline(shown)).toEqual(outline(stored));
+  for (const path of [shown, stored]) {
+    const { stdout } = await run(["upgrade", "--state", path, "--kubernetes", "1.34", "--json"]);
+    expect(JSON.parse(stdout).steps.slice(0, 2)).toMatchObject([
+      { component: "karpenter", from: "1.5.8", to: "1.14.1" },
+      { component: "control-plane", from: "1.33", to: "1.34" },
+    ]);
+  }
+});
+
+test("a new password alone is a warning with its cure, and is not printed", async () => {
+  const plan = await terraform.plan({ variables: { password: `${SECRET}-2` } });
+  const { exitCode, found, printed } = await review(plan);
+  expect(found).toEqual(["warning repository-password-only helm_release.autoscaler"]);
+  expect(exitCode).toBe(0);
+  expect(printed).toContain("aliased helm provider");
+  expect(JSON.stringify(plan)).toContain(SECRET);
+  expect(printed).not.toContain(SECRET);
+});
+
+test("raising Kubernetes and Karpenter in one apply fails, as do CRDs that stay behind", async () => {
+  const variables = { kubernetes: "1.34", nodes: "1.34", karpenter: "1.14.1" };
+  const { exitCode, found, printed } = await review(await terraform.plan({ variables }));
+  expect(found.filter((finding) => finding.startsWith("error"))).toEqual([
+    "error karpenter-too-old aws_eks_cluster.main",
+    "error karpenter-crds-behind helm_release.definitions",
+  ]);
+  expect(found).toContain(`warning nodes-replaced ${NODES}`);
+  expect(printed).toContain('| `aws_eks_node_group.main["a\\|b"]` |');
+  expect(exitCode).toBe(1);
+});
+
+test("a plan with -target is judged by the whole state", async () => {
+  const plan = await terraform.plan({
+    variables: { kubernetes: "1.35" },
+    args: ["-target=aws_eks_cluster.main"],
+  });
+  expect((await review(plan)).found).toEqual(
+    expect.arrayContaining([
+      "error kubernetes-skips-minor aws_eks_cluster.main",
+      "error karpenter-too-old aws_eks_cluster.main",
+    ]),
+  );
+});
+
+test("replacing or destroying what cannot be brought back fails, and the token is not printed", async () => {
+  const lost = [
+    "error cluster-lost aws_eks_cluster.main",
+    "error key-lost aws_kms_key.main",
+    "error rke2-bucket-lost aws_s3_bucket.store",
+    "error rke2-token-lost aws_s3_object.join",
+    "error rke2-token-lost random_password.join",
+  ];
+  const plan = await terraform.plan({ variables: { suffix: "b" } });
+  const replaced = await review(plan);
+  expect(replaced.found.sort()).toEqual(lost);
+  expect(replaced.printed).toContain("replaced (forced by role_arn)");
+  const token = plan.resource_changes.find(({ address }) => address === "random_password.join")?.change.before
+    .result;
+  expect(token).toHaveLength(40);
+  expect(replaced.printed).not.toContain(token);
+
+  const destroyed = await review(await terraform.plan({ args: ["-destroy"] }));
+  expect(destroyed.found.sort()).toEqual(
+    [
+      ...lost,
+      "error karpenter-crds-removed helm_release.definitions",
+      `warning nodes-replaced ${NODES}`,
+    ].sort(),
+  );
+});
