@@ -18,9 +18,12 @@ Its own commands:
   install    get the tools from conda-forge, into .sandbox/
   rotate     expire the ECR password, as twelve hours do
   leftovers  list what AWS holds
-  stop       end the sandbox, and forget what was deployed and its state`;
+  stop       end the sandbox, and forget what was deployed and its state
 
-const DIRECTORY = join(SANDBOX_HOME, "run");
+Set SANDBOX_NAME to have several sandboxes side by side.`;
+
+const NAME = process.env.SANDBOX_NAME;
+const DIRECTORY = join(SANDBOX_HOME, NAME ? `run-${encodeURIComponent(NAME)}` : "run");
 const ADDRESS_FILE = join(DIRECTORY, "address.json");
 
 /** What holds or leads to a real deployment's state. */
@@ -70,10 +73,12 @@ async function main([command, ...args]: string[]): Promise<number> {
   const running = await runningSandbox();
   if (command === "install") installTools();
   else if (command === "stop") await running?.stop();
-  else if (command === "rotate") await running?.rotateToken();
-  else if (command === "leftovers")
-    console.log((await running?.leftovers())?.join("\n") || "AWS holds nothing.");
-  else return runInside(running ?? (await startInBackground()), command, args);
+  else if (command !== "rotate" && command !== "leftovers")
+    return runInside(running ?? (await startInBackground()), command, args);
+  else if (!running)
+    throw new Error("No sandbox is running. It starts with your first command, such as cdktf deploy.");
+  else if (command === "rotate") await running.rotateToken();
+  else console.log((await running.leftovers()).join("\n") || "AWS holds nothing.");
   return 0;
 }
 

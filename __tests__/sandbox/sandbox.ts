@@ -55,7 +55,7 @@ export async function startServer(
       failed(new Error(`The sandbox did not start:\n${readFileSync(logFile, "utf8")}`)),
     );
   });
-  server.unref();
+  server.removeAllListeners("exit").unref();
   server.channel?.unref();
   return address;
 }
