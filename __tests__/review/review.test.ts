@@ -111,6 +111,18 @@ test("each of two clusters is held to its own Karpenter", async () => {
   ]);
 });
 
+test("with two clusters, a release that names none belongs to the one that it depends on", async () => {
+  const changes = [cluster("1.33"), karpenter("1.5.8:1.9.2"), crds("1.5.8")];
+  const resources = changes.map(({ change, ...resource }) => ({
+    ...resource,
+    values: change.before,
+    depends_on: ["aws_eks_cluster.c"],
+  }));
+  const plan = planOf(...changes, versioned("aws_eks_cluster.other", { name: "other" }, "1.35"));
+  const { found } = await review({ ...plan, prior_state: { values: { root_module: { resources } } } });
+  expect(found).toContain("error karpenter-crds-behind helm_release.crds");
+});
+
 test.each<[string, object[], string]>([
   ["drift at 1.12", [karpenter("1.11.3:1.12.2"), crds("1.11.3:1.12.2")], "CA bundle"],
   ["no CRD release", [karpenter("1.13.1:1.14.1")], "never upgrades them"],

@@ -1,6 +1,13 @@
 import { textOf } from "../state/json.js";
 import type { Plan, PlannedChange } from "../state/plan.js";
-import { chartName, chartVersion, manifestOf, servedCluster, versionIn } from "./recognise.js";
+import {
+  chartName,
+  chartVersion,
+  clustersByDependency,
+  manifestOf,
+  servedCluster,
+  versionIn,
+} from "./recognise.js";
 
 /** A version before and after an apply. */
 export interface Move {
@@ -27,11 +34,14 @@ export function isMoving(move: Move | undefined): move is Move & { to: string } 
   return move?.to !== undefined && move.to !== move.from;
 }
 
-/** Groups a plan by cluster. What names no cluster is counted only when the plan has just one. */
+/** Groups a plan by cluster. With several, a part belongs to the one that it names or depends on. */
 export function plannedClusters(plan: Plan): PlannedCluster[] {
   const parts = [...plan.changes, ...untouched(plan)].filter((change) => change.action !== "forget");
   const names = [...new Set(parts.map(clusterNameOf).filter((name) => name !== undefined))];
-  const groups = names.length > 1 ? names.map((name) => partsOf(name, parts)) : [parts];
+  const owners = clustersByDependency(plan.prior);
+  const partsOf = (name: string): PlannedChange[] =>
+    parts.filter((change) => (clusterNameOf(change) ?? owners.get(change.address)) === name);
+  const groups = names.length > 1 ? names.map(partsOf) : [parts];
   return groups.map((group) => ({
     controlPlane: moveOf(group.filter((change) => change.type === "aws_eks_cluster")),
     karpenter: moveOf(group.filter((change) => chartOf(change) === "karpenter")),
@@ -57,10 +67,6 @@ function untouched(plan: Plan): PlannedChange[] {
       unknown: [],
       replacedBy: [],
     }));
-}
-
-function partsOf(name: string, parts: readonly PlannedChange[]): PlannedChange[] {
-  return parts.filter((change) => clusterNameOf(change) === name);
 }
 
 function chartOf({ type, before, after }: PlannedChange): string | undefined {

@@ -1,7 +1,14 @@
 import { textOf } from "../state/json.js";
 import type { StateResource } from "../state/state.js";
 import { compareVersions } from "../versions/version.js";
-import { chartName, chartVersion, runsAl2, servedCluster, versionIn } from "./recognise.js";
+import {
+  chartName,
+  chartVersion,
+  clustersByDependency,
+  runsAl2,
+  servedCluster,
+  versionIn,
+} from "./recognise.js";
 
 /** What a state says runs in one cluster. */
 export interface Deployed {
@@ -19,8 +26,9 @@ export function deployedVersions(state: readonly StateResource[], wanted: string
   const controllers = managed.filter(
     ({ type, attributes }) => type === "helm_release" && chartName(attributes) === "karpenter",
   );
-  // A managed cluster comes before a lookup of it, which was read before the last apply.
-  const clusters = [...managed, ...state].filter((resource) => resource.type === "aws_eks_cluster");
+  // A lookup was read before the last apply, so it counts only in a stack with no cluster of its own.
+  const isCluster = (resource: StateResource): boolean => resource.type === "aws_eks_cluster";
+  const clusters = (managed.some(isCluster) ? managed : state).filter(isCluster);
   const names = [
     ...clusters.map((cluster) => textOf(cluster.attributes.name)),
     ...controllers.map((controller) => servedCluster(controller.attributes)),
@@ -28,12 +36,17 @@ export function deployedVersions(state: readonly StateResource[], wanted: string
   const known = [...new Set(names.filter((name) => name !== undefined))];
   const name = chooseCluster(known, wanted);
 
-  const releases = controllers.filter(({ attributes }) => (servedCluster(attributes) ?? name) === name);
+  const owners = clustersByDependency(state);
+  const isHere = (address: string, named: string | undefined): boolean =>
+    (named ?? owners.get(address) ?? name) === name;
+  const releases = controllers.filter(({ address, attributes }) =>
+    isHere(address, servedCluster(attributes)),
+  );
   if (releases.length > 1) {
     const addresses = releases.map((release) => release.address).join(", ");
     throw new Error(`The state has several Karpenter releases (${addresses}). Give FROM:TO without --state.`);
   }
-  const nodes = managed.filter(({ attributes }) => (textOf(attributes.cluster_name) ?? name) === name);
+  const nodes = managed.filter(({ address, attributes }) => isHere(address, textOf(attributes.cluster_name)));
   const al2Nodes = nodes.filter(({ type, attributes }) => runsAl2(type, attributes));
   return {
     kubernetes: versionIn(clusters.find(({ attributes }) => attributes.name === name)?.attributes.version),

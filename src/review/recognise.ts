@@ -1,7 +1,8 @@
 import { blockOf, type JsonObject, listOf, objectOf, textOf } from "../state/json.js";
+import type { StateResource } from "../state/state.js";
 import { parseVersion, plainVersion } from "../versions/version.js";
 
-/** Resources are known by what they hold, never by their address, so that any module's are found. */
+// Resources are known by what they hold, never by their address, so that any module's are found.
 
 export function versionIn(value: unknown): string | undefined {
   const text = textOf(value);
@@ -26,6 +27,23 @@ export function servedCluster(release: JsonObject): string | undefined {
     .find((entry) => /(^|\.)clusterName$/.test(String(entry.name)));
   const values = listOf(release.values).join("\n");
   return textOf(setting?.value) ?? /\bclusterName["']?: *["']?([\w-]+)/.exec(values)?.[1];
+}
+
+/** For each resource that depends on just one cluster, by address, that cluster's name. */
+export function clustersByDependency(state: readonly StateResource[]): Map<string, string> {
+  const clusters = state
+    .filter(({ mode, type }) => mode === "managed" && type === "aws_eks_cluster")
+    // Dependencies are recorded without instance keys.
+    .map(({ address, attributes }) => ({
+      block: address.replace(/\[.*?\]/g, ""),
+      name: String(attributes.name),
+    }));
+  const owners = new Map<string, string>();
+  for (const { address, dependencies } of state) {
+    const [first, second] = clusters.filter(({ block }) => dependencies.includes(block));
+    if (first && !second) owners.set(address, first.name);
+  }
+  return owners;
 }
 
 interface Manifest {
