@@ -1,3 +1,4 @@
 export * from "./aws/index.js";
 export * from "./terraform/index.js";
 export * from "./network/index.js";
+export * from "./versions/index.js";
