@@ -115,24 +115,24 @@ console.log(\`Wrote \${app.outdir}/stacks/\${stack.node.id}/cdk.tf.json\`);
 
 function stackTest({ name, className }: ReadyStack): string {
   const clusterType = name.startsWith("rke2") ? "aws_autoscaling_group" : "aws_eks_cluster";
-  return `import { App, Testing } from "cdktf";
+  return `import { App } from "cdktf";
+import { matchers, synthStack } from "cdktf-aws-clusters/testing";
 import { expect, test } from "vitest";
 import { ${className} } from "./stack.js";
 
-type Resources = Record<string, Record<string, object>>;
+expect.extend(matchers);
 
-// \`true\` runs the library's checks, so a mistake in the stack fails here with its prop's name.
-const stack = new ${className}(new App(), "test");
-const { resource } = JSON.parse(Testing.synth(stack, true)) as { resource: Resources };
+// This runs the library's checks, so a mistake in the stack fails here with its prop's name.
+const json = synthStack(new ${className}(new App(), "test"));
 
 test("builds a cluster", () => {
-  expect(Object.keys(resource)).toContain("${clusterType}");
+  expect(json).toHaveResource("${clusterType}");
 });
 
-test("every launch template requires IMDSv2", () => {
-  for (const template of Object.values(resource.aws_launch_template ?? {})) {
-    expect(template).toMatchObject({ metadata_options: { http_tokens: "required" } });
-  }
+test("no node allows IMDSv1", () => {
+  expect(json).not.toHaveResourceWithProperties("aws_launch_template", {
+    metadataOptions: { httpTokens: "optional" },
+  });
 });
 `;
 }

@@ -1,0 +1,26 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { planWorkflow } from "../../src/init/workflow.js";
+import { tool } from "../sandbox/index.js";
+
+const workflow = planWorkflow("karpenter");
+
+function actionlint(input: string): string {
+  const args = ["-no-color", "-shellcheck", tool("shellcheck"), "-"];
+  const { status, stdout, stderr } = spawnSync(tool("actionlint"), args, { input, encoding: "utf8" });
+  return status === 0 ? "" : stdout + stderr;
+}
+
+test("the workflow passes actionlint, with shellcheck", () => {
+  expect(actionlint(workflow)).toBe("");
+  expect(actionlint(workflow.replace("steps.review", "steps.nope"))).toContain("nope");
+  expect(actionlint(workflow.replace('"$PULL_REQUEST"', "$PULL_REQUEST"))).toContain("SC2086");
+});
+
+test("the manual shows the workflow that init writes", () => {
+  expect(readFileSync(join(__dirname, "../../docs/ci.md"), "utf8")).toContain(
+    `\`\`\`yaml\n${workflow}\`\`\``,
+  );
+});
