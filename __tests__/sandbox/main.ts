@@ -65,20 +65,30 @@ async function runInside(sandbox: Sandbox, command: string, args: string[]): Pro
   return status ?? 1;
 }
 
+async function requireRunning(): Promise<Sandbox> {
+  const sandbox = await runningSandbox();
+  if (!sandbox) throw new Error("No sandbox is running. One starts with a command such as cdktf deploy.");
+  return sandbox;
+}
+
+const OWN_COMMANDS = new Map<string, () => unknown>([
+  ["install", installTools],
+  ["rotate", async () => (await requireRunning()).rotateToken()],
+  [
+    "leftovers",
+    async () => console.log((await (await requireRunning()).leftovers()).join("\n") || "AWS holds nothing."),
+  ],
+  ["stop", async () => (await runningSandbox())?.stop()],
+]);
+
 async function main([command, ...args]: string[]): Promise<number> {
   if (!command || ["-h", "--help", "help"].includes(command)) {
     console.log(USAGE);
     return command ? 0 : 2;
   }
-  const running = await runningSandbox();
-  if (command === "install") installTools();
-  else if (command === "stop") await running?.stop();
-  else if (command !== "rotate" && command !== "leftovers")
-    return runInside(running ?? (await startInBackground()), command, args);
-  else if (!running)
-    throw new Error("No sandbox is running. It starts with your first command, such as cdktf deploy.");
-  else if (command === "rotate") await running.rotateToken();
-  else console.log((await running.leftovers()).join("\n") || "AWS holds nothing.");
+  const ownCommand = OWN_COMMANDS.get(command);
+  if (!ownCommand) return runInside((await runningSandbox()) ?? (await startInBackground()), command, args);
+  await ownCommand();
   return 0;
 }
 

@@ -4,7 +4,7 @@ import type { Moto } from "./moto.js";
 
 export const OIDC_HOST = "oidc.eks.test";
 export const CREATED = { status: "ACTIVE", createdAt: 1.7e9, modifiedAt: 1.7e9 };
-const DEFAULT_VERSION = "1.35";
+export const DEFAULT_VERSION = "1.35";
 
 export interface ApiServer {
   readonly endpoint: string;

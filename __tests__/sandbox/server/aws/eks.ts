@@ -1,7 +1,7 @@
 import { json, jsonBody, type Reply, type Request } from "../http.js";
 import { arn, found, inUse, type Scope, unsupported } from "./call.js";
 import { ADDON_VERSION, createChild, KINDS } from "./eks-children.js";
-import { type ApiServer, Cluster } from "./eks-cluster.js";
+import { type ApiServer, Cluster, DEFAULT_VERSION } from "./eks-cluster.js";
 import type { Moto } from "./moto.js";
 
 /** Every change is complete at once. */
@@ -20,6 +20,8 @@ export class Eks {
   async answer(scope: Scope, request: Request): Promise<Reply> {
     const [root, name, ...rest] = request.url.pathname.split("/").slice(1).map(decodeURIComponent);
     if (root === "addons") return json(addonVersions(request.url.searchParams));
+    if (root === "cluster-versions")
+      return json({ clusterVersions: [{ clusterVersion: DEFAULT_VERSION, defaultVersion: true }] });
     if (root === "tags" && name) return json(this.tags(name, request));
     if (root !== "clusters") throw unsupported(request);
     if (!name)

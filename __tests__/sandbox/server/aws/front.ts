@@ -2,10 +2,11 @@ import type { Daemons } from "../daemons.js";
 import { json, jsonBody, type Reply, type Request } from "../http.js";
 import type { Registry } from "../registry.js";
 import { Buckets } from "./buckets.js";
-import { type AwsCall, AwsError, form, parseCall } from "./call.js";
+import { type AwsCall, AwsError, parseCall } from "./call.js";
+import { corrected } from "./corrections.js";
 import type { ApiServer } from "./eks-cluster.js";
 import { Eks } from "./eks.js";
-import { assumeRole, callerIdentity, callersRole } from "./identity.js";
+import { assumeRole, callerIdentity } from "./identity.js";
 import { motoLeftovers } from "./leftovers.js";
 import { Moto } from "./moto.js";
 import { publicParameter } from "./public-parameters.js";
@@ -82,17 +83,4 @@ export class AwsFront {
       expiresAt: Date.now() / 1000 + TOKEN_SECONDS,
     };
   }
-}
-
-/** Mends the replies in which moto differs from AWS enough to cause a false change in a plan. */
-function corrected(call: AwsCall, request: Request, reply: Reply): Reply {
-  if (call.action === "GetRole" && reply.status === 404 && form(request).get("RoleName") === call.role) {
-    return callersRole(call);
-  }
-  if (call.action === "DescribeLaunchTemplateVersions") {
-    // moto repeats a template's own tags inside its data.
-    const ownTags = /<item>\s*<resourceType>launch-template<\/resourceType>.*?<\/tagSet>\s*<\/item>/gs;
-    return { status: reply.status, body: String(reply.body).replace(ownTags, "") };
-  }
-  return reply;
 }

@@ -2,7 +2,7 @@ import { json, type Reply } from "../http.js";
 import { arn, AwsError, type Scope } from "./call.js";
 
 /** One of the images that moto has in every region. */
-const IMAGE_ID = "ami-12c6146b";
+export const IMAGE_ID = "ami-12c6146b";
 
 const EKS_IMAGE = String.raw`eks/optimized-ami/(\d\.\d+)/(amazon-linux-2(-gpu|-arm64)?|amazon-linux-2023/(x86_64|arm64)/(standard|nvidia|neuron))/[\w.-]+`;
 const BOTTLEROCKET = String.raw`bottlerocket/aws-k8s-\d\.\d+(-nvidia)?(-fips)?/(x86_64|arm64)/[\w.-]+`;
