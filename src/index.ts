@@ -2,3 +2,4 @@ export * from "./aws/index.js";
 export * from "./terraform/index.js";
 export * from "./network/index.js";
 export * from "./versions/index.js";
+export * from "./kubernetes/index.js";

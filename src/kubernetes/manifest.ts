@@ -1,0 +1,120 @@
+import type { TerraformResource } from "cdktf";
+import { Construct } from "constructs";
+import { Manifest } from "../../.gen/providers/kubectl/manifest/index.js";
+import { checkNamespace } from "./names.js";
+import { AwsSite } from "../aws/site.js";
+import type { ICluster } from "../eks/cluster-interface.js";
+import type { Dependency } from "../terraform/ordering.js";
+import { error, propPath, within, type Problems } from "../terraform/problem.js";
+import { readProps } from "../terraform/props.js";
+import { isPlainObject, isToken } from "../terraform/tokens.js";
+import type { Values } from "./chart-options.js";
+import { ProviderSet } from "./provider-set.js";
+import { SHAPES } from "./shapes.generated.js";
+import { orderWorkload } from "./workload-order.js";
+
+/** How an object is applied. */
+export interface ManifestOptions {
+  /**
+   * Whether the API server merges the object, which suits large ones and those that others write too.
+   * @default false
+   */
+  readonly serverSideApply?: boolean;
+  /**
+   * Whether a server-side apply takes fields from their other managers.
+   * @default false
+   */
+  readonly forceConflicts?: boolean;
+  /**
+   * Paths of fields whose changes in the cluster make no difference to a plan, such as "spec.replicas".
+   * @default none
+   */
+  readonly ignoreFields?: readonly string[];
+  /**
+   * Paths of fields that a plan hides.
+   * @default a Secret's data
+   */
+  readonly sensitiveFields?: readonly string[];
+  /**
+   * Whether to wait until a Deployment, DaemonSet or StatefulSet has rolled out.
+   * @default true
+   */
+  readonly waitForRollout?: boolean;
+  /**
+   * What to create before the object, and destroy after it, such as the chart that brings its kind.
+   * @default only the cluster's access, nodes and add-ons
+   */
+  readonly dependsOn?: readonly Dependency[];
+}
+
+/** @checked */
+export interface KubernetesManifestProps extends ManifestOptions {
+  /** The cluster to apply it to. */
+  readonly cluster: ICluster;
+  /** The object, as its YAML has it. */
+  readonly manifest: Values;
+}
+
+/** One Kubernetes object of any kind. A plan needs neither the cluster nor the kind's CRD. */
+export class KubernetesManifest extends Construct {
+  readonly resources: { readonly manifest: TerraformResource };
+
+  constructor(scope: Construct, id: string, input: KubernetesManifestProps) {
+    super(scope, id);
+    const { cluster, manifest, ...options } = readProps(this, SHAPES, "KubernetesManifestProps", input);
+    const site = new AwsSite(this, {}, cluster);
+    if (isPlainObject(input.manifest)) site.check(within("manifest", checkManifest(manifest)));
+    if (options.forceConflicts && !options.serverSideApply) {
+      site.check([
+        error("forceConflicts", "has no effect without serverSideApply.", "Set that, or remove it."),
+      ]);
+    }
+    this.resources = { manifest: createManifest(site, cluster, [], manifest, options) };
+  }
+}
+
+const KINDS_WITH_ROLLOUT: readonly unknown[] = ["Deployment", "DaemonSet", "StatefulSet"];
+
+/** `wait` holds a destroy until the object's finalizers have cleared. */
+export function createManifest(
+  site: AwsSite,
+  cluster: ICluster,
+  id: readonly string[],
+  manifest: Values,
+  options: ManifestOptions = {},
+): TerraformResource {
+  const resource = site.resource(Manifest, id, {
+    ...options,
+    provider: ProviderSet.of(site.scope, cluster, site).kubectl,
+    yamlBody: site.yaml([...id, "manifest"], manifest),
+    wait: true,
+  });
+  const { namespace = "default" } = isPlainObject(manifest.metadata) ? manifest.metadata : {};
+  orderWorkload(
+    cluster,
+    resource,
+    KINDS_WITH_ROLLOUT.includes(manifest.kind) ? String(namespace) : undefined,
+  );
+  return resource;
+}
+
+/** What every object needs. The rest is for the API server, which knows the kind. */
+export function* checkManifest(manifest: Values): Problems {
+  const metadata = isPlainObject(manifest.metadata) ? manifest.metadata : {};
+  const required = {
+    apiVersion: manifest.apiVersion,
+    kind: manifest.kind,
+    "metadata.name": isToken(manifest.metadata) ? manifest.metadata : metadata.name,
+  };
+  for (const [prop, value] of Object.entries(required)) {
+    if (!isToken(value) && (typeof value !== "string" || value === ""))
+      yield error(prop, "is required.", "Give a string.");
+  }
+  if (typeof metadata.namespace === "string") yield* checkNamespace("metadata.namespace", metadata.namespace);
+  for (const map of ["labels", "annotations"]) {
+    for (const [key, value] of Object.entries(isPlainObject(metadata[map]) ? metadata[map] : {})) {
+      if (typeof value !== "string" && !isToken(value))
+        yield error(propPath("metadata", map, key), "is not a string.", "Put it in quotes.");
+    }
+  }
+}

@@ -1,0 +1,119 @@
+import { DataAwsEcrpublicAuthorizationToken } from "@cdktf/provider-aws/lib/data-aws-ecrpublic-authorization-token/index.js";
+import { HelmProvider } from "@cdktf/provider-helm/lib/provider/index.js";
+import { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider/index.js";
+import { TerraformStack, type TerraformProvider } from "cdktf";
+import { Construct } from "constructs";
+import { KubectlProvider } from "../../.gen/providers/kubectl/provider/index.js";
+import { AwsSite, type AwsProps } from "../aws/site.js";
+import type { ICluster } from "../eks/cluster-interface.js";
+import { addressSegment, logicalId } from "../terraform/address.js";
+import { tf } from "../terraform/expression.js";
+import { literals } from "../terraform/literal.js";
+import { folder } from "../terraform/site.js";
+import { connection } from "./login.js";
+
+const ECR_PUBLIC = "oci://public.ecr.aws";
+
+/** GovCloud, China and the isolated partitions have a further part in their regions' names, or "cn". */
+const COMMERCIAL_REGION = /^(?!cn-)[a-z]{2}-[a-z]+-\d+$/;
+
+type AwsHome = Pick<AwsProps, "provider" | "region">;
+
+interface RegistryLogin {
+  readonly url: string;
+  readonly username: string;
+  readonly password: string;
+}
+
+/**
+ * The providers of one cluster in one stack. Terraform cannot destroy a resource whose provider is gone, so
+ * each exists whether or not something uses it. An unused one is never started, and asks for no token.
+ */
+export class ProviderSet extends Construct {
+  /** The set of this cluster in the scope's stack, made on first use. */
+  static of(
+    scope: Construct,
+    cluster: ICluster,
+    aws: AwsHome,
+    settings?: Record<string, unknown>,
+  ): ProviderSet {
+    const stack = TerraformStack.of(scope);
+    const parent = folder(folder(stack, "aws-clusters"), "providers");
+    const home = TerraformStack.of(cluster);
+    const alias = (home === stack ? "" : `stack__${addressSegment(home.node.id)}__`) + logicalId(cluster, []);
+    const found = parent.node.tryFindChild(alias);
+    const set = found instanceof ProviderSet ? found : new ProviderSet(parent, alias, cluster, aws);
+    if (settings || !found) set.connect(settings ?? connection(set.site, cluster, {}));
+    return set;
+  }
+
+  readonly helm: HelmProvider;
+  readonly kubectl: KubectlProvider;
+  /** The `ClusterProviders` that chose the login, if the program has one. */
+  declaredBy?: Construct;
+  private readonly site: AwsSite;
+  private readonly ecrPublicHelm: HelmProvider;
+  private readonly ecrHelm: HelmProvider;
+  private readonly ecrLogins = new Map<string, RegistryLogin>();
+  private kubernetesProvider?: KubernetesProvider;
+  private hasEcrPublicToken = false;
+  private settings: Record<string, unknown> = {};
+
+  private constructor(scope: Construct, alias: string, cluster: ICluster, { provider, region }: AwsHome) {
+    super(scope, alias);
+    // The cluster's own AWS provider logs in, whichever construct came first.
+    const isAtHome = TerraformStack.of(cluster) === TerraformStack.of(this);
+    this.site = new AwsSite(this, isAtHome ? {} : { provider, region }, cluster);
+    this.helm = new HelmProvider(this, "helm", { alias });
+    this.ecrPublicHelm = new HelmProvider(this, "helm-ecr-public", { alias: `${alias}__ecr-public` });
+    this.ecrHelm = new HelmProvider(this, "helm-ecr", { alias: `${alias}__ecr` });
+    this.kubectl = new KubectlProvider(this, "kubectl", { alias });
+  }
+
+  /** Made on request, since it is a large download that charts and manifests do not need. */
+  get kubernetes(): KubernetesProvider {
+    if (!this.kubernetesProvider) {
+      this.kubernetesProvider = new KubernetesProvider(this, "kubernetes", { alias: this.node.id });
+      this.configure(this.kubernetesProvider);
+    }
+    return this.kubernetesProvider;
+  }
+
+  /** The provider that logs in to ECR Public, in the partition that has its API. */
+  get ecrPublic(): HelmProvider {
+    if (!this.hasEcrPublicToken) this.ecrPublicHelm.addOverride("registries", this.ecrPublicLogins());
+    this.hasEcrPublicToken = true;
+    return this.ecrPublicHelm;
+  }
+
+  /** The provider that logs in to private ECR registries, now with this one. */
+  ecr(key: string, login: RegistryLogin): HelmProvider {
+    const logins = [...this.ecrLogins.set(key, login)].sort(([a], [b]) => (a < b ? -1 : 1));
+    this.ecrHelm.registries = logins.map(([, each]) => literals(each));
+    return this.ecrHelm;
+  }
+
+  private connect(settings: Record<string, unknown>): void {
+    this.settings = literals(settings);
+    for (const helm of [this.helm, this.ecrPublicHelm, this.ecrHelm])
+      helm.addOverride("kubernetes", this.settings);
+    this.kubectl.loadConfigFile = settings.config_path !== undefined;
+    this.configure(this.kubectl);
+    if (this.kubernetesProvider) this.configure(this.kubernetesProvider);
+  }
+
+  /** Overrides, because the bindings would change the case of the environment variables' names. */
+  private configure(provider: TerraformProvider): void {
+    for (const [name, value] of Object.entries(this.settings)) provider.addOverride(name, value);
+  }
+
+  private ecrPublicLogins(): unknown {
+    const region = this.site.knownRegion;
+    if (region !== undefined && !COMMERCIAL_REGION.test(region)) return undefined;
+    const token = this.site.data(DataAwsEcrpublicAuthorizationToken, [], { region: "us-east-1" });
+    if (region !== undefined)
+      return [{ url: ECR_PUBLIC, username: token.userName, password: token.password }];
+    token.addOverride("count", tf`${this.site.partition} == "aws" ? 1 : 0`);
+    return tf`[for token in ${token.fqn} : { url = ${ECR_PUBLIC}, username = token.user_name, password = token.password }]`;
+  }
+}

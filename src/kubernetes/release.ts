@@ -1,0 +1,125 @@
+import { DataAwsEcrAuthorizationToken } from "@cdktf/provider-aws/lib/data-aws-ecr-authorization-token/index.js";
+import type { HelmProvider } from "@cdktf/provider-helm/lib/provider/index.js";
+import { Release } from "@cdktf/provider-helm/lib/release/index.js";
+import { checkNamespace } from "./names.js";
+import type { AwsSite } from "../aws/site.js";
+import type { ICluster } from "../eks/cluster-interface.js";
+import { partsOf } from "../eks/cluster-parts.js";
+import { logicalId } from "../terraform/address.js";
+import { tf } from "../terraform/expression.js";
+import { orderAtSynth, type Dependency } from "../terraform/ordering.js";
+import { error, within, type Problems } from "../terraform/problem.js";
+import { isToken } from "../terraform/tokens.js";
+import {
+  checkChart,
+  checkSettings,
+  PLAIN_SETTINGS,
+  type ChartDescription,
+  type ReleaseSettings,
+} from "./chart-options.js";
+import { ProviderSet } from "./provider-set.js";
+import { orderWorkload } from "./workload-order.js";
+
+export interface ReleaseRequest {
+  /** The part's name in addresses. */
+  readonly id: readonly string[];
+  /** The prop that holds the chart's options. Empty if they are the construct's own props. */
+  readonly prop: string;
+  readonly chart: ChartDescription;
+  readonly settings: ReleaseSettings;
+  readonly dependsOn?: readonly (Dependency | undefined)[];
+  /** Nodes wait for this release, and not the other way round. */
+  readonly beforeCompute?: boolean;
+}
+
+const ECR_PUBLIC_URL = /^oci:\/\/public\.ecr\.aws(\/|$)/;
+const ECR_URL = /^oci:\/\/[^/]+\.dkr[.-]ecr(-fips)?\./;
+const BUILT_IN_NAMESPACES = ["default", "kube-system"];
+
+const releaseNames = new WeakMap<ICluster, Map<string, string>>();
+
+/** A Helm release with the provider that its repository needs, in the order that the cluster needs. */
+export function createRelease(site: AwsSite, cluster: ICluster, request: ReleaseRequest): Release {
+  const { id, prop, chart, settings } = request;
+  const source = chart.repository ?? chart.chart;
+  const login = settings.repositoryLogin ?? loginFor(source);
+  const credentials = typeof login === "object" ? login : undefined;
+  const checks = [checkDescription(site, cluster, chart), checkSettings(settings), checkLogin(login, source)];
+  site.check(...checks.map((problems) => within(prop, problems)));
+  const release = site.resource(Release, id, {
+    ...Object.fromEntries(PLAIN_SETTINGS.map((name) => [name, settings[name]])),
+    ...chart,
+    provider: helmProvider(site, cluster, id, login, source),
+    createNamespace: settings.createNamespace ?? !BUILT_IN_NAMESPACES.includes(chart.namespace),
+    values: Object.keys(chart.values).length > 0 ? [site.yaml([...id, "values"], chart.values)] : undefined,
+    setSensitive:
+      settings.setSensitive &&
+      Object.entries(settings.setSensitive).map(([name, value]) => ({ name, value })),
+    repositoryUsername: credentials?.username,
+    repositoryPassword: credentials?.password,
+    // A state from elsewhere may hold an old token there.
+    lifecycle:
+      login === "ecr-public" || login === "ecr" ? { ignoreChanges: ["repository_password"] } : undefined,
+    dependsOn: request.dependsOn,
+  });
+  if (request.beforeCompute) {
+    partsOf(cluster).beforeCompute.push(release);
+    orderAtSynth(release, () => partsOf(cluster).access);
+  } else orderWorkload(cluster, release, chart.namespace);
+  return release;
+}
+
+/** Checks a chart, whoever installs it, and that no other construct has its release's name. */
+export function* checkDescription(site: AwsSite, cluster: ICluster, chart: ChartDescription): Problems {
+  yield* checkChart(chart);
+  yield* checkNamespace("namespace", chart.namespace);
+  const names = releaseNames.get(cluster) ?? new Map<string, string>();
+  const key = `${chart.namespace}/${chart.name}`;
+  const owner = names.get(key);
+  releaseNames.set(cluster, names.set(key, owner ?? site.scope.node.path));
+  if (owner !== undefined && !isToken(key)) {
+    yield error(
+      "name",
+      `makes the release ${key}, as ${owner} does.`,
+      "Give one of them another name or namespace.",
+    );
+  }
+}
+
+type Login = NonNullable<ReleaseSettings["repositoryLogin"]>;
+
+function loginFor(source: string): Login {
+  return ECR_PUBLIC_URL.test(source) ? "ecr-public" : ECR_URL.test(source) ? "ecr" : "anonymous";
+}
+
+function helmProvider(
+  site: AwsSite,
+  cluster: ICluster,
+  id: readonly string[],
+  login: Login,
+  source: string,
+): HelmProvider {
+  const providers = ProviderSet.of(site.scope, cluster, site);
+  if (login !== "ecr") return login === "ecr-public" ? providers.ecrPublic : providers.helm;
+  // Through a local, the token is read at plan even while a resource that the URL comes from changes.
+  const host = isToken(source)
+    ? site.local([...id, "registry"], tf`split("/", ${source})[2]`).asString
+    : (source.split("/")[2] ?? "");
+  const afterService = "[.-]ecr(?:-fips)?\\.([^.]+)";
+  const region = isToken(host)
+    ? tf`regex(${afterService}, ${host})[0]`.asString
+    : new RegExp(afterService).exec(host)?.[1];
+  const token = site.data(DataAwsEcrAuthorizationToken, id, { region });
+  const registry = { url: `oci://${host}`, username: token.userName, password: token.password };
+  return providers.ecr(logicalId(site.scope, id), registry);
+}
+
+function* checkLogin(login: Login, source: string): Problems {
+  const natural = loginFor(source);
+  if (typeof login === "object" && natural !== "anonymous") {
+    const cause = "puts an ECR password on the release, where it changes every plan and expires in 12 hours.";
+    yield error("repositoryLogin", cause, "Remove it: the provider gets a fresh token in each run.");
+  } else if (typeof login === "string" && login !== "anonymous" && login !== natural && !isToken(source)) {
+    yield error("repositoryLogin", `is "${login}", but the repository is not there.`, "Remove it.");
+  }
+}

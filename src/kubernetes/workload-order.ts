@@ -1,0 +1,116 @@
+import { DefaultTokenResolver, StringConcat, TerraformResource, TerraformStack, Tokenization } from "cdktf";
+import type { ICluster } from "../eks/cluster-interface.js";
+import { partsOf, runsOnFargate, workloadDependencies } from "../eks/cluster-parts.js";
+import { addressOf } from "../terraform/address.js";
+import { orderAfter } from "../terraform/ordering.js";
+import { warning, type Problems } from "../terraform/problem.js";
+import { atSynth, checkAtSynth } from "../terraform/synth.js";
+
+/** What the things inside a cluster tell each other. */
+export interface Workloads {
+  /** Releases and objects, each with the namespace of its pods if it has any. */
+  readonly all: Map<TerraformResource, string | undefined>;
+  /** The aws-auth ConfigMap. */
+  readonly nodeAccess: TerraformResource[];
+  /** What makes nodes on demand, such as Karpenter's NodePools. Pods with nowhere else to run wait for these. */
+  readonly nodeSources: TerraformResource[];
+  /** Releases whose webhook refuses every new Service until it runs. */
+  readonly webhooks: TerraformResource[];
+}
+
+const registry = new WeakMap<ICluster, Workloads>();
+
+export function workloadsOf(cluster: ICluster): Workloads {
+  const found = registry.get(cluster) ?? { all: new Map(), nodeAccess: [], nodeSources: [], webhooks: [] };
+  registry.set(cluster, found);
+  return found;
+}
+
+/** Orders a release or an object after all that it needs of the cluster, whenever the program adds that. */
+export function orderWorkload(cluster: ICluster, resource: TerraformResource, podNamespace?: string): void {
+  const { all } = workloadsOf(cluster);
+  const scope = resource.node.scope ?? resource;
+  if (all.size === 0) atSynth(scope, () => orderAll(cluster));
+  all.set(resource, podNamespace);
+  checkAtSynth(scope, () => checkAccess(cluster));
+}
+
+/**
+ * Adds an order that the user did not ask for, except where the opposite holds already: by `dependsOn`, or
+ * because a stack waits for this one, as every other stack waits for the cluster's.
+ */
+export function orderWherePossible(
+  cluster: ICluster,
+  resource: TerraformResource,
+  dependencies: readonly TerraformResource[],
+): void {
+  const stack = TerraformStack.of(resource);
+  const later = dependentsOf(resource);
+  const isPossible = (dependency: TerraformResource): boolean => {
+    const home = TerraformStack.of(dependency);
+    return home === stack
+      ? !later.has(dependency)
+      : stack !== TerraformStack.of(cluster) && !home.dependsOn(stack);
+  };
+  orderAfter(resource, dependencies.filter(isPossible));
+}
+
+/** Whether pods of this namespace, with no tolerations, can run before any node is made on demand. */
+export function hasStandingCompute(cluster: ICluster, namespace: string): boolean {
+  const { autoMode, hybrid, compute } = partsOf(cluster);
+  const takesPods = compute.some(
+    ({ kind, os, desiredSize, taints = [] }) =>
+      kind !== "fargate" &&
+      os === "linux" &&
+      desiredSize !== 0 &&
+      taints.every(({ effect }) => /prefer/i.test(effect)),
+  );
+  return autoMode || hybrid || takesPods || runsOnFargate(cluster, namespace, {});
+}
+
+export function* checkAccess(cluster: ICluster): Problems {
+  if (partsOf(cluster).hasAdministrator) return;
+  const cause = "has no access entry with rights, so Terraform will be refused when it installs this.";
+  const fix =
+    "Add the role that deploys to the cluster's accessEntries, or set enableClusterCreatorAdminPermissions.";
+  yield warning("deployer-access", "cluster", cause, fix);
+}
+
+/** The passes go from the firmest need to the weakest, since an order that would close a cycle is left out. */
+function orderAll(cluster: ICluster): void {
+  const { all, nodeAccess, nodeSources, webhooks } = workloadsOf(cluster);
+  const basics = [...workloadDependencies(cluster), ...nodeAccess];
+  for (const resource of all.keys()) orderWherePossible(cluster, resource, basics);
+  for (const [resource, namespace] of all) {
+    if (namespace !== undefined && nodeSources.length > 0 && !hasStandingCompute(cluster, namespace))
+      orderWherePossible(cluster, resource, nodeSources);
+  }
+  if (webhooks.length > 0) for (const resource of all.keys()) orderWherePossible(cluster, resource, webhooks);
+}
+
+const resourceLists = new WeakMap<TerraformStack, TerraformResource[]>();
+
+/** The resource, and all in its stack that wait for it by `depends_on`. For use at synth, when the stack is whole. */
+function dependentsOf(resource: TerraformResource): Set<TerraformResource> {
+  const stack = TerraformStack.of(resource);
+  const resources =
+    resourceLists.get(stack) ?? stack.node.findAll().filter(TerraformResource.isTerraformResource);
+  resourceLists.set(stack, resources);
+  const found = new Set([resource]);
+  for (const each of found) {
+    const address = addressOf(each) ?? "";
+    for (const other of resources) if (waitsFor(other).includes(address)) found.add(other);
+  }
+  return found;
+}
+
+/** CDKTF keeps the `dependsOn` of a resource's own config as tokens. */
+function waitsFor(resource: TerraformResource): string[] {
+  return (resource.dependsOn ?? []).map((entry) =>
+    entry.includes("{")
+      ? String(Tokenization.resolve(entry, { scope: resource, resolver })).replace(/^\$\{|\}$/g, "")
+      : entry,
+  );
+}
+
+const resolver = new DefaultTokenResolver(new StringConcat());
