@@ -26,9 +26,20 @@ const CORRECTIONS: Record<string, Correction> = {
 };
 
 export function corrected(call: AwsCall, request: Request, reply: Reply): Reply {
+  if (reply.status === 500) return notImplemented(call);
   if (call.action === "GetRole" && reply.status === 404 && form(request).get("RoleName") === call.role) {
     return callersRole(call);
   }
   const correct = CORRECTIONS[call.action];
   return correct ? { status: reply.status, body: correct(String(reply.body), form(request)) } : reply;
+}
+
+/** moto answers a call that it lacks with a 500, which a provider would retry for an hour. */
+function notImplemented({ service, action }: AwsCall): Reply {
+  const message = `The sandbox cannot do ${service} ${action}. See moto_server.log in its folder.`;
+  const error = `<Error><Code>NotImplemented</Code><Message>${message}</Message></Error>`;
+  return {
+    status: 400,
+    body: `<Response>${service === "ec2" ? `<Errors>${error}</Errors>` : error}</Response>`,
+  };
 }

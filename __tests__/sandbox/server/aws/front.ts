@@ -4,6 +4,7 @@ import type { Registry } from "../registry.js";
 import { Buckets } from "./buckets.js";
 import { type AwsCall, AwsError, parseCall } from "./call.js";
 import { corrected } from "./corrections.js";
+import { Ec2 } from "./ec2.js";
 import type { ApiServer } from "./eks-cluster.js";
 import { Eks } from "./eks.js";
 import { assumeRole, callerIdentity } from "./identity.js";
@@ -18,6 +19,7 @@ const TOKEN_SECONDS = 12 * 3600;
 export class AwsFront {
   readonly calls: AwsCall[] = [];
   private readonly moto: Moto;
+  private readonly ec2: Ec2;
   private readonly eks: Eks;
   private readonly buckets = new Buckets();
   private readonly rolesAnywhere = new RolesAnywhere();
@@ -28,6 +30,7 @@ export class AwsFront {
     apiServer: () => ApiServer,
   ) {
     this.moto = new Moto(daemons);
+    this.ec2 = new Ec2(this.moto);
     this.eks = new Eks(this.moto, apiServer);
   }
 
@@ -46,11 +49,16 @@ export class AwsFront {
   }
 
   async leftovers(): Promise<string[]> {
-    const own = [...this.eks.clusters.keys(), ...this.rolesAnywhere.objects.keys()];
+    const own = [
+      ...this.eks.clusters.keys(),
+      ...this.rolesAnywhere.objects.keys(),
+      ...this.ec2.placementGroups.keys(),
+    ];
     return [...own, ...(await motoLeftovers(this.moto, this.calls))].sort();
   }
 
   private ownAnswer(call: AwsCall, request: Request): Reply | Promise<Reply> | undefined {
+    if (call.service === "ec2") return this.ec2.answer(call, request);
     if (call.service === "eks") return this.eks.answer(call, request);
     if (call.service === "rolesanywhere") return this.rolesAnywhere.answer(call, request);
     if (call.service === "s3") return this.buckets.answer(request);
