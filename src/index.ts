@@ -3,3 +3,4 @@ export * from "./terraform/index.js";
 export * from "./network/index.js";
 export * from "./versions/index.js";
 export * from "./kubernetes/index.js";
+export * from "./rke2/index.js";

@@ -4,6 +4,8 @@ export interface MimePart {
   readonly contentType?: string;
   readonly filename?: string;
   readonly mergeType?: string;
+  /** How `content` is already encoded. */
+  readonly transferEncoding?: string;
 }
 
 /**
@@ -13,16 +15,18 @@ export interface MimePart {
 export function multipart(parts: readonly MimePart[]): string {
   let boundary = "MIMEBOUNDARY";
   while (parts.some(({ content }) => content.includes(`--${boundary}`))) boundary += "X";
-  const sections = parts.map(({ content, contentType = "text/plain", filename, mergeType }) => {
-    const headers = [
-      ...(filename ? [`Content-Disposition: attachment; filename="${filename}"`] : []),
-      "Content-Transfer-Encoding: 7bit",
-      `Content-Type: ${contentType}`,
-      "Mime-Version: 1.0",
-      ...(mergeType ? [`X-Merge-Type: ${mergeType}`] : []),
-    ];
-    return `--${boundary}\r\n${headers.join("\r\n")}\r\n\r\n${content}\r\n`;
-  });
+  const sections = parts.map(
+    ({ content, contentType = "text/plain", filename, mergeType, transferEncoding }) => {
+      const headers = [
+        ...(filename ? [`Content-Disposition: attachment; filename="${filename}"`] : []),
+        `Content-Transfer-Encoding: ${transferEncoding ?? "7bit"}`,
+        `Content-Type: ${contentType}`,
+        "Mime-Version: 1.0",
+        ...(mergeType ? [`X-Merge-Type: ${mergeType}`] : []),
+      ];
+      return `--${boundary}\r\n${headers.join("\r\n")}\r\n\r\n${content}\r\n`;
+    },
+  );
   const head = `Content-Type: multipart/mixed; boundary="${boundary}"\nMIME-Version: 1.0\r\n\r\n`;
   return `${head}${sections.join("")}--${boundary}--\r\n`;
 }

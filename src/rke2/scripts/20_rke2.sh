@@ -69,10 +69,17 @@ prepare_cis_profile() {
 
 # The controller's minor version follows Kubernetes, which with a channel is known only here.
 install_cloud_controller() {
+  local folder=$ROOT$DATA_DIR/server/manifests
   [[ $(rke2 --version) =~ v[0-9]+\.[0-9]+ ]] || fatal "rke2 --version names no version."
-  mkdir -p "$ROOT$DATA_DIR/server/manifests"
-  sed "s/@KUBERNETES_MINOR@/${BASH_REMATCH[0]}/" "$HERE/cloud-controller.yaml" \
-    >"$ROOT$DATA_DIR/server/manifests/aws-cloud-controller-manager.yaml"
+  mkdir -p "$folder"
+  {
+    sed "s/@KUBERNETES_MINOR@/${BASH_REMATCH[0]}/" "$HERE/cloud-controller.yaml"
+    # Helm runs in a pod, which knows only public CAs. The manifest ends with its spec.
+    if [[ -f $HERE/ca.pem && $MIRRORED_CHART == true ]]; then
+      echo '  repoCA: |'
+      sed 's/^ */    /' "$HERE/ca.pem"
+    fi
+  } >"$folder/aws-cloud-controller-manager.yaml"
 }
 
 # A snapshot is useless without its token, and the state bucket goes with the cluster.

@@ -78,6 +78,7 @@ metadata() {
 
 os_field() { sed -n "s/^$1=//p" "$ROOT/etc/os-release" | tr -d "\"'"; }
 
+# shellcheck disable=SC2034 # Not every script that loads this file needs FAMILY.
 detect_system() {
   case " $(os_field ID) $(os_field ID_LIKE) " in
   *" amzn "*) FAMILY=amazon ;;

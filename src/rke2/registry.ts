@@ -1,0 +1,42 @@
+import type { IConstruct } from "constructs";
+import type { AwsParent, AwsSite } from "../aws/site.js";
+import type { Dependency } from "../terraform/ordering.js";
+import { error, type Problems } from "../terraform/problem.js";
+import { TerraformStack } from "cdktf";
+import type { Rke2ClusterData, Rke2ClusterProps } from "./props.js";
+
+/** What a pool gets from a cluster of the same program, beside the plain data. */
+export interface ClusterLink {
+  readonly cluster: AwsParent;
+  readonly paths: readonly Dependency[];
+}
+
+const links = new WeakMap<object, ClusterLink>();
+const owners = new WeakMap<IConstruct, Map<string, IConstruct>>();
+
+export function registerCluster(
+  data: Rke2ClusterData,
+  cluster: AwsParent,
+  paths: readonly Dependency[],
+): void {
+  links.set(data, { cluster, paths });
+}
+
+export function linkOf(data: Rke2ClusterData | undefined): ClusterLink | undefined {
+  return data && links.get(data);
+}
+
+/** Without a suffix, two clusters of one name would share a bucket's name, in any region. */
+export function claimClusterName({ scope }: AwsSite, props: Rke2ClusterProps): Problems {
+  const isUnique = (props.uniqueSuffix ?? true) || props.names !== undefined;
+  return isUnique ? [] : claimName(TerraformStack.of(scope), scope, "clusterName", props.clusterName);
+}
+
+/** IAM and S3 do not tell names apart by case. */
+export function claimName(among: IConstruct, claimant: IConstruct, prop: string, name: string): Problems {
+  const taken = owners.get(among) ?? new Map<string, IConstruct>();
+  const first = taken.get(name.toLowerCase());
+  if (first) return [error(prop, `is the name of ${first.node.path} too.`, "Give each a name of its own.")];
+  owners.set(among, taken.set(name.toLowerCase(), claimant));
+  return [];
+}
