@@ -4,3 +4,4 @@ export * from "./network/index.js";
 export * from "./versions/index.js";
 export * from "./kubernetes/index.js";
 export * from "./rke2/index.js";
+export * from "./addons/index.js";

@@ -19,3 +19,5 @@ export type {
 } from "./login.js";
 export { KubernetesManifest, type KubernetesManifestProps, type ManifestOptions } from "./manifest.js";
 export { WorkloadIdentity, type WorkloadIdentityProps } from "./workload-identity.js";
+export { AwsAuth, type AwsAuthMapping, type AwsAuthProps } from "./aws-auth.js";
+export { Kubeconfig, type KubeconfigProps } from "./kubeconfig.js";

@@ -1,4 +1,5 @@
 import { DefaultTokenResolver, StringConcat, TerraformResource, TerraformStack, Tokenization } from "cdktf";
+import type { IConstruct } from "constructs";
 import type { ICluster } from "../eks/cluster-interface.js";
 import { partsOf, runsOnFargate, workloadDependencies } from "../eks/cluster-parts.js";
 import { addressOf } from "../terraform/address.js";
@@ -35,24 +36,24 @@ export function orderWorkload(cluster: ICluster, resource: TerraformResource, po
   checkAtSynth(scope, () => checkAccess(cluster));
 }
 
-/**
- * Adds an order that the user did not ask for, except where the opposite holds already: by `dependsOn`, or
- * because a stack waits for this one, as every other stack waits for the cluster's.
- */
+/** Adds an order that the user did not ask for, except where the opposite holds already. */
 export function orderWherePossible(
   cluster: ICluster,
   resource: TerraformResource,
   dependencies: readonly TerraformResource[],
 ): void {
-  const stack = TerraformStack.of(resource);
   const later = dependentsOf(resource);
-  const isPossible = (dependency: TerraformResource): boolean => {
-    const home = TerraformStack.of(dependency);
-    return home === stack
-      ? !later.has(dependency)
-      : stack !== TerraformStack.of(cluster) && !home.dependsOn(stack);
-  };
-  orderAfter(resource, dependencies.filter(isPossible));
+  orderAfter(
+    resource,
+    dependencies.filter((each) => !later.has(each) && canWaitFor(cluster, resource, each)),
+  );
+}
+
+/** False when the dependency's stack waits for this one, as every other stack waits for the cluster's. */
+export function canWaitFor(cluster: ICluster, construct: IConstruct, dependency: IConstruct): boolean {
+  const [stack, home] = [TerraformStack.of(construct), TerraformStack.of(dependency)];
+  const isFirst = partsOf(cluster).created && stack === TerraformStack.of(cluster);
+  return home === stack || (!isFirst && !home.dependsOn(stack));
 }
 
 /** Whether pods of this namespace, with no tolerations, can run before any node is made on demand. */
