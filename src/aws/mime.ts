@@ -12,8 +12,7 @@ export interface MimePart {
  * A multipart document with the bytes that Terraform's `cloudinit_config` gives for the same parts: any
  * other would make a new launch template version, and replace the nodes of a cluster that moves here.
  */
-export function multipart(parts: readonly MimePart[]): string {
-  let boundary = "MIMEBOUNDARY";
+export function multipart(parts: readonly MimePart[], boundary = "MIMEBOUNDARY"): string {
   while (parts.some(({ content }) => content.includes(`--${boundary}`))) boundary += "X";
   const sections = parts.map(
     ({ content, contentType = "text/plain", filename, mergeType, transferEncoding }) => {

@@ -1,0 +1,32 @@
+import { derivedName, type DerivedName } from "../../aws/names.js";
+
+/** What a node group or a Fargate profile is called. */
+export interface Identity {
+  /** Its `name`, or else its key or id. */
+  readonly name: DerivedName;
+  /** Its key, if it was added to a cluster, where some defaults come from that. */
+  readonly key?: string;
+}
+
+const keys = new WeakMap<object, string>();
+
+/** Marks these props as those of a cluster's map entry. */
+export function withKey<Props extends object>(key: string, props: Props): Props {
+  keys.set(props, key);
+  return props;
+}
+
+/** `input` is the very object that the constructor was given. */
+export function identify(id: string, input: object, name: string | undefined): Identity {
+  const key = keys.get(input);
+  return { key, name: name === undefined ? derivedName("", key ?? id) : derivedName("name", name) };
+}
+
+export function withSuffix(name: DerivedName, suffix: string): DerivedName {
+  return { ...name, value: name.value + suffix };
+}
+
+/** The name of a group's own security group and placement group. */
+export function withClusterName(clusterName: string, name: DerivedName): DerivedName {
+  return { ...name, value: `${clusterName}-${name.value}` };
+}

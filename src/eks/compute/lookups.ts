@@ -1,0 +1,53 @@
+import { DataAwsEc2InstanceType } from "@cdktf/provider-aws/lib/data-aws-ec2-instance-type/index.js";
+import { DataAwsSsmParameter } from "@cdktf/provider-aws/lib/data-aws-ssm-parameter/index.js";
+import { TerraformStack } from "cdktf";
+import type { AwsSite } from "../../aws/site.js";
+import { tf } from "../../terraform/expression.js";
+import { folder, Site } from "../../terraform/site.js";
+import { isToken } from "../../terraform/tokens.js";
+import { amiFamily, amiParameter } from "./ami.js";
+
+const lookups = new WeakMap<TerraformStack, Map<string, unknown>>();
+
+/** The id or the release of the newest image of this type. */
+export function latestAmi(
+  site: AwsSite,
+  amiType: string,
+  version: string,
+  field: "image" | "release",
+): string {
+  const name = amiParameter(amiType, version, field);
+  const parameter = shared(site, ["ami", amiType, version.replace(/^1\.(?=\d+$)/, "1-"), field], (home, id) =>
+    home.data(DataAwsSsmParameter, id, { name, provider: site.provider, region: site.region }),
+  );
+  const value = tf`nonsensitive(${parameter.value})`;
+  const isJson = field === "release" && amiFamily(amiType) === "windows";
+  return (isJson ? tf`jsondecode(${value}).release_version` : value).asString;
+}
+
+export function networkCardsOf(site: AwsSite, instanceType: string): number {
+  return shared(site, ["instance-type", instanceType], (home, id) =>
+    home.data(DataAwsEc2InstanceType, id, { instanceType, provider: site.provider, region: site.region }),
+  ).maximumNetworkCards;
+}
+
+/** One data source for each question, provider and region of a stack, however many groups ask. */
+function shared<Source>(
+  site: AwsSite,
+  question: string[],
+  create: (home: Site, id: string[]) => Source,
+): Source {
+  const stack = TerraformStack.of(site.scope);
+  const sources = lookups.get(stack) ?? new Map<string, unknown>();
+  const place = [site.provider?.alias && `via-${site.provider.alias}`, site.region];
+  const id = [...question, ...place.filter((part) => part !== undefined)];
+  const key = JSON.stringify(id);
+  if (!sources.has(key)) {
+    // A token has no stable spelling, so such a lookup is named after the first group that asks.
+    const source = id.some(isToken)
+      ? create(site, question.slice(0, 1))
+      : create(new Site(folder(stack, "aws-clusters")), id);
+    lookups.set(stack, sources.set(key, source));
+  }
+  return sources.get(key) as Source;
+}

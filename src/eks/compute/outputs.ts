@@ -1,0 +1,9 @@
+/** These fields under the names that the Terraform modules give their outputs. A missing one is null. */
+export function outputsOf<Source>(
+  source: Source,
+  fields: readonly (keyof Source & string)[],
+): Record<string, unknown> {
+  const snakeCase = (field: string): string =>
+    field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return Object.fromEntries(fields.map((field) => [snakeCase(field), source[field] ?? null]));
+}

@@ -1,0 +1,238 @@
+import { checkArn, checkTimeouts } from "../../aws/formats.js";
+import { isExisting } from "../../aws/options.js";
+import { checkPattern } from "../../terraform/limits.js";
+import { error, propPath, within, withoutEffect, type Problems } from "../../terraform/problem.js";
+import { known, knownItems } from "../../terraform/tokens.js";
+import { partsOf } from "../cluster-parts.js";
+import { amiFamily, checkAmiExists, checkAmiType, checkArchitecture, DEFAULT_AMI_TYPE } from "./ami.js";
+import { isMixed, PLAIN_GROUP_PROPS } from "./autoscaling-group.js";
+import {
+  checkInstanceType,
+  checkNodeVersion,
+  checkPlacementZones,
+  checkSizes,
+  nodeVersion,
+} from "./node-group.js";
+import type {
+  InstanceRequirements,
+  SelfManagedNodeGroupProps as Props,
+} from "./self-managed-node-group-options.js";
+
+export const DEFAULT_INSTANCE_TYPE = "m6i.large";
+
+const GROUP_PROPS = [
+  ...PLAIN_GROUP_PROPS,
+  "autoscalingGroupTags",
+  "desiredSize",
+  "desiredSizeType",
+  "ignoreDesiredSizeChanges",
+  "initialLifecycleHooks",
+  "instanceRefresh",
+  "maxSize",
+  "minSize",
+  "mixedInstancesPolicy",
+  "subnetIds",
+  "useMixedInstancesPolicy",
+  "useNamePrefix",
+] as const;
+
+const TEMPLATE_PROPS = [
+  "additionalClusterDnsIps",
+  "instanceInitiatedShutdownBehavior",
+  "instanceRequirements",
+  "instanceType",
+  "kubernetesVersion",
+] as const;
+
+const ONE_OF_THEM = "Remove one of them.";
+
+export function wantsAccessEntry({ cluster, createAccessEntry }: Props): boolean {
+  return createAccessEntry ?? cluster.authenticationMode !== "CONFIG_MAP";
+}
+
+export function* checkSelfManagedNodeGroup(props: Props): Problems {
+  yield* checkAmiType(props.amiType ?? DEFAULT_AMI_TYPE);
+  yield* checkIdentity(props);
+  if (isExisting(props.launchTemplate)) {
+    yield* withoutEffect(
+      props,
+      TEMPLATE_PROPS,
+      "with an existing launch template",
+      "Set it in that template.",
+    );
+  } else {
+    yield* checkImage(props);
+    yield* checkInstances(props);
+  }
+  if (props.createAutoscalingGroup === false) {
+    yield* withoutEffect(props, GROUP_PROPS, "while createAutoscalingGroup is false", ONE_OF_THEM);
+  } else {
+    yield* checkGroup(props);
+    yield* checkMixedInstances(props);
+  }
+}
+
+function* checkIdentity(props: Props): Problems {
+  if (props.createAccessEntry && props.cluster.authenticationMode === "CONFIG_MAP") {
+    const cause = "is true, but a cluster in the CONFIG_MAP mode has no access entries.";
+    yield error(
+      "createAccessEntry",
+      cause,
+      "Remove it, and let the nodes in through the aws-auth ConfigMap.",
+    );
+  }
+  if (isExisting(props.iamRole) && wantsAccessEntry(props)) {
+    const { existing } = props.iamRole;
+    const other = partsOf(props.cluster).compute.find(
+      (group) => group.hasAccessEntry && group.roleArn === existing,
+    );
+    const cause = `is also the role of ${other?.construct.node.path}, and a role can have only one access entry.`;
+    if (other) yield error("iamRole.existing", cause, "Set createAccessEntry to false here.");
+  }
+  if (!props.instanceProfile || isExisting(props.iamRole)) return;
+  const fix = "Give the profile's role as iamRole: { existing: arn }";
+  if (props.iamRole) yield error("iamRole", "has no effect beside an existing instance profile.", `${fix}.`);
+  else if (wantsAccessEntry(props))
+    yield error(
+      "iamRole",
+      "is required for the access entry of the nodes.",
+      `${fix}, or set createAccessEntry to false.`,
+    );
+}
+
+function* checkImage(props: Props): Problems {
+  const { cluster, amiType = DEFAULT_AMI_TYPE, additionalClusterDnsIps: dnsIps } = props;
+  if (props.amiId !== undefined) {
+    yield* withoutEffect(props, ["kubernetesVersion"], "with an image of your own", "Remove it.");
+  } else {
+    if (amiType === "CUSTOM") yield error("amiType", 'is "CUSTOM", but no image is given.', "Give amiId.");
+    yield* checkNodeVersion(cluster, props.kubernetesVersion);
+    yield* checkAmiExists(amiType, nodeVersion(cluster, props));
+  }
+  if (amiType === "CUSTOM" && props.userData === undefined && props.userDataTemplatePath === undefined) {
+    const fix = "Name the image's family, or give userData or userDataTemplatePath.";
+    yield error("amiType", 'is "CUSTOM", so no user data joins the nodes to the cluster.', fix);
+  }
+  const readsDnsIps = amiFamily(amiType) === "bottlerocket" || props.userDataTemplatePath !== undefined;
+  if (!readsDnsIps || props.userData !== undefined)
+    yield* withoutEffect(
+      props,
+      ["additionalClusterDnsIps"],
+      "outside Bottlerocket's own user data",
+      "Set the kubelet's clusterDNS.",
+    );
+  for (const [index, address] of knownItems(dnsIps)) {
+    const pattern = /^(\d{1,3}(\.\d{1,3}){3}|[\da-fA-F]*:[\da-fA-F:.]+)$/;
+    yield* checkPattern(propPath("additionalClusterDnsIps", index), address, pattern, "Give an IP address.");
+  }
+}
+
+function* checkInstances(props: Props): Problems {
+  const overrides = props.mixedInstancesPolicy?.launchTemplate?.override ?? [];
+  const types = overrides.flatMap(
+    ({ instanceType, launchTemplateSpecification }, index): [string, string][] =>
+      instanceType && !launchTemplateSpecification
+        ? [[overridePath(index, "instanceType"), instanceType]]
+        : [],
+  );
+  if (props.instanceRequirements) {
+    yield* withoutEffect(
+      props,
+      ["instanceType", "enableEfaSupport"],
+      "beside instanceRequirements",
+      ONE_OF_THEM,
+    );
+    yield* within("instanceRequirements", checkRequirements(props.instanceRequirements));
+  } else if (overrides.length === 0)
+    types.push(["instanceType", props.instanceType ?? DEFAULT_INSTANCE_TYPE]);
+  yield* checkInstanceType("instanceType", props.instanceType);
+  if (props.amiId === undefined && props.amiType !== "CUSTOM")
+    yield* checkArchitecture(props.amiType ?? DEFAULT_AMI_TYPE, types);
+  if (props.enableEfaSupport && props.instanceType === undefined && !props.instanceRequirements)
+    yield error(
+      "instanceType",
+      `is required: the default, ${DEFAULT_INSTANCE_TYPE}, has no EFA.`,
+      "Give a type.",
+    );
+}
+
+function* checkGroup(props: Props): Problems {
+  yield* checkSizes(props);
+  yield* checkTimeouts("timeouts", props.timeouts);
+  if (props.availabilityZones)
+    yield* withoutEffect(props, ["subnetIds"], "beside availabilityZones", ONE_OF_THEM);
+  else yield* checkPlacementZones(props, props.subnetIds ?? props.cluster.subnetIds);
+  if (props.createPlacementGroup ?? props.enableEfaSupport)
+    yield* withoutEffect(
+      props,
+      ["placementGroup"],
+      "beside the group's own",
+      "Set createPlacementGroup to false.",
+    );
+  const lifetime = known(props.maxInstanceLifetime) ?? 0;
+  if (lifetime > 0 && lifetime < 86_400)
+    yield error(
+      "maxInstanceLifetime",
+      `is ${lifetime} seconds, which is less than a day.`,
+      "Give 0, or 86400 or more.",
+    );
+  const hooks = new Set<string>();
+  for (const [index, hook] of (props.initialLifecycleHooks ?? []).entries()) {
+    const at = (field: string): string => propPath("initialLifecycleHooks", index, field);
+    if (known(hook.name) && hooks.has(hook.name))
+      yield error(at("name"), "repeats an earlier one.", "Give each hook its own.");
+    hooks.add(hook.name);
+    yield* checkArn(at("roleArn"), hook.roleArn);
+    yield* checkArn(at("notificationTargetArn"), hook.notificationTargetArn);
+  }
+}
+
+function* checkMixedInstances(props: Props): Problems {
+  if (!isMixed(props))
+    return yield* withoutEffect(
+      props,
+      ["mixedInstancesPolicy"],
+      "while useMixedInstancesPolicy is false",
+      ONE_OF_THEM,
+    );
+  if (props.instanceMarketOptions?.marketType === "spot") {
+    const cause = "asks for Spot, which Auto Scaling refuses beside a mixed instances policy.";
+    yield error("instanceMarketOptions", cause, "Use the policy's instancesDistribution.");
+  }
+  for (const [index, override] of (props.mixedInstancesPolicy?.launchTemplate?.override ?? []).entries()) {
+    yield* checkInstanceType(overridePath(index, "instanceType"), override.instanceType);
+    if (!override.instanceRequirements) continue;
+    yield* within(
+      overridePath(index),
+      withoutEffect(override, ["instanceType"], "beside instanceRequirements", ONE_OF_THEM),
+    );
+    yield* within(
+      overridePath(index, "instanceRequirements"),
+      checkRequirements(override.instanceRequirements),
+    );
+  }
+}
+
+function* checkRequirements(requirements: InstanceRequirements): Problems {
+  if (requirements.allowedInstanceTypes)
+    yield* withoutEffect(requirements, ["excludedInstanceTypes"], "beside allowedInstanceTypes", ONE_OF_THEM);
+  if (requirements.maxSpotPriceAsPercentageOfOptimalOnDemandPrice !== undefined)
+    yield* withoutEffect(
+      requirements,
+      ["spotMaxPricePercentageOverLowestPrice"],
+      "beside the other Spot limit",
+      ONE_OF_THEM,
+    );
+  for (const [name, range] of Object.entries(requirements) as [string, { min?: number; max?: number }][]) {
+    if ((known(range.min) ?? -Infinity) > (known(range.max) ?? Infinity))
+      yield error(
+        propPath(name, "min"),
+        `is ${range.min}, which is above max (${range.max}).`,
+        "Correct the range.",
+      );
+  }
+}
+
+function overridePath(index: number, ...fields: string[]): string {
+  return propPath("mixedInstancesPolicy.launchTemplate.override", index, ...fields);
+}

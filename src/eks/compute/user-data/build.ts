@@ -1,0 +1,83 @@
+import { statSync } from "node:fs";
+import path from "node:path";
+import { AssetType, TerraformAsset } from "cdktf";
+import { base64, tf } from "../../../terraform/expression.js";
+import { quoted } from "../../../terraform/limits.js";
+import { error } from "../../../terraform/problem.js";
+import type { Site } from "../../../terraform/site.js";
+import { isToken } from "../../../terraform/tokens.js";
+import type { ICluster } from "../../cluster-interface.js";
+import type { AmiFamily } from "../ami.js";
+import { checkUserData, checkUserDataSize } from "./checks.js";
+import type { JoinDetails, UserDataOptions } from "./options.js";
+import { renderUserData } from "./render.js";
+
+interface Request {
+  readonly cluster: ICluster;
+  readonly family: AmiFamily;
+  readonly options: UserDataOptions & { readonly additionalClusterDnsIps?: readonly string[] };
+  /** False where EKS adds the step that joins the cluster. */
+  readonly joins: boolean;
+}
+
+/** The checked user data in base64, or undefined if there is none. */
+export function buildUserData(site: Site, request: Request): string | undefined {
+  const { family, options, joins } = request;
+  const join = joinDetails(request);
+  site.check(checkUserData(family, options, joins));
+  const fromTemplate = renderTemplate(site, request, join);
+  const text = renderUserData({ family, options, join: joins ? join : undefined, fromTemplate });
+  if (text === "") return undefined;
+  const encoded = base64(text);
+  site.check(checkUserDataSize(family, options, joins, encoded));
+  return encoded;
+}
+
+function joinDetails({ cluster, options }: Request): JoinDetails {
+  const addresses = tf`concat([cidrhost(${cluster.clusterServiceCidr}, 10)], ${options.additionalClusterDnsIps ?? []})`;
+  return {
+    name: cluster.clusterName,
+    endpoint: cluster.clusterEndpoint,
+    certificateAuthority: cluster.clusterCertificateAuthorityData,
+    ipFamily: cluster.ipFamily,
+    serviceCidr: cluster.clusterServiceCidr,
+    dnsIps: `[${tf`join(", ", formatlist("%q", ${addresses}))`}]`,
+  };
+}
+
+function renderTemplate(site: Site, { options, joins }: Request, join: JoinDetails): string | undefined {
+  const file = options.userDataTemplatePath && shippedFile(site, options.userDataTemplatePath);
+  if (!file) return undefined;
+  const variables = site.local("user-data-variables", {
+    enable_bootstrap_user_data: joins,
+    cluster_name: join.name,
+    cluster_endpoint: join.endpoint,
+    cluster_auth_base64: join.certificateAuthority,
+    cluster_service_cidr: join.serviceCidr,
+    cluster_ip_family: join.ipFamily,
+    cluster_dns_ips: join.dnsIps,
+    bootstrap_extra_args: options.bootstrapExtraArgs ?? "",
+    pre_bootstrap_user_data: options.preBootstrapUserData ?? "",
+    post_bootstrap_user_data: options.postBootstrapUserData ?? "",
+  });
+  return tf`templatefile(${file}, ${variables})`.asString;
+}
+
+/** Copies the file into the synthesized stack, since Terraform runs there and perhaps on another machine. */
+function shippedFile(site: Site, file: string): string | undefined {
+  if (isToken(file)) return file;
+  if (!isFile(file)) {
+    const fix = "Give the path of a template, from the folder where synth runs.";
+    site.check([error("userDataTemplatePath", `is ${quoted(file)}, which is not a file.`, fix)]);
+    return undefined;
+  }
+  return new TerraformAsset(site.scope, "user-data", { path: path.resolve(file), type: AssetType.FILE }).path;
+}
+
+function isFile(file: string): boolean {
+  try {
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
