@@ -5,3 +5,4 @@ export * from "./versions/index.js";
 export * from "./kubernetes/index.js";
 export * from "./rke2/index.js";
 export * from "./addons/index.js";
+export * from "./karpenter/index.js";
