@@ -65,21 +65,21 @@ export function createNatGateways(
   tables: Table[],
   publicSubnets: string[],
   internet: InternetGateway,
-): NatGateway[] {
+): { gateway: NatGateway; publicIp: string }[] {
   const { site, props } = network;
   return tables.map(({ resource, routes }, index) => {
     const id = ["nat", String(index)];
     const name = { Name: `${props.name}-${network.zone(index)}` };
     const own = props.externalNatIpIds;
-    const allocationId = own
-      ? isToken(own)
-        ? tf`element(${own}, ${index})`.asString
-        : own[index]
+    const address = own
+      ? undefined
       : site.resource(Eip, id, {
           domain: "vpc",
           tags: site.tagsOver(name, props.natEipTags),
           dependsOn: [internet],
-        }).id;
+        });
+    const allocationId =
+      address?.id ?? (isToken(own) ? tf`element(${own}, ${index})`.asString : own?.[index]);
     const subnetId = publicSubnets[index % publicSubnets.length] ?? "";
     const gateway = site.resource(NatGateway, id, {
       allocationId,
@@ -92,7 +92,7 @@ export function createNatGateways(
       const config = { ...target, destinationIpv6CidrBlock: "64:ff9b::/96", timeouts: ANYWHERE.timeouts };
       routes.push(site.resource(Route, ["nat64", String(index)], config));
     }
-    return gateway;
+    return { gateway, publicIp: (address ?? gateway).publicIp };
   });
 }
 

@@ -87,10 +87,11 @@ export class Vpc extends Construct {
     const internetGateway = tables.public[0] && createInternetGateway(network, tables.public[0]);
     this.publicSubnets = associate(network, "public", subnets.public, tables.public);
 
-    const natGateways =
+    const nat =
       layout.hasNat && internetGateway
         ? createNatGateways(network, tables.private, this.publicSubnets, internetGateway)
         : [];
+    const natGateways = nat.map(({ gateway }) => gateway);
     const egressOnlyInternetGateway = props.enableIpv6
       ? createEgressOnlyGateway(network, tables.private)
       : undefined;
@@ -130,7 +131,7 @@ export class Vpc extends Construct {
     this.privateRouteTableIds = routeTables.private.map((table) => table.id);
     this.intraRouteTableIds = routeTables.intra.map((table) => table.id);
     this.natgwIds = natGateways.map((gateway) => gateway.id);
-    this.natPublicIps = natGateways.map((gateway) => gateway.publicIp);
+    this.natPublicIps = nat.map(({ publicIp }) => publicIp);
   }
 }
 
