@@ -15,7 +15,7 @@ import { isPlainObject, isToken, known, knownItems } from "../terraform/tokens.j
 import { checkDocument, checkRke2Config, CLOUD_KEYS, type OwnedKeys } from "./config-checks.js";
 import { readDocument } from "./documents.js";
 import { LOAD_BALANCER_STEM, SUFFIX_LENGTH } from "./names.js";
-import { checkGroupName, checkNodes, checkScaling } from "./node-checks.js";
+import { checkGroupName, checkNodes, checkScaling, checkUrl } from "./node-checks.js";
 import type { Rke2ClusterProps } from "./props.js";
 
 const HYPHENATED = /^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?$/;
@@ -156,9 +156,7 @@ function* checkCloudController(props: Rke2ClusterProps): Problems {
     yield* withoutEffect(props, ["cloudController"], "while the cluster installs no cloud controller", fix);
   }
   const options = props.cloudController ?? {};
-  const repository = /^(https?|oci):\/\/[^\s/@]+(\/\S*)?$/;
-  const rule = 'Give an "https://" or "oci://" address with no password in it.';
-  yield* checkPattern("cloudController.repository", options.repository, repository, rule);
+  yield* checkUrl("cloudController.repository", options.repository, ["https", "http", "oci"]);
   yield* checkPattern(
     "cloudController.image",
     options.image,

@@ -8,10 +8,6 @@ import type { Rke2NodeNames, Rke2NodeProps, Rke2Volume } from "./node-props.js";
 
 type Props = Rke2NodeProps & { readonly names?: Rke2NodeNames };
 
-/** The part before the path has no "@", which would bring a password into user data. */
-const URL = /^https?:\/\/[^\s/@]+(\/\S*)?$/;
-const URL_RULE = "Give an http:// or https:// address with no password in it, since it goes into user data.";
-
 const PROCESSES =
   "Launch Terminate AddToLoadBalancer AlarmNotification AZRebalance HealthCheck InstanceRefresh ReplaceUnhealthy ScheduledActions";
 const TERMINATION_POLICIES =
@@ -28,6 +24,14 @@ export function* checkNodes(own: Props, effective: Props, ownSecurityGroups: num
   const groupRule = "Use 3 or more letters, digits and ( ) . / _ -";
   yield* checkPattern("names.nodepool", own.names?.nodepool, /^[\w()./-]{3,}$/, groupRule);
   yield* checkGroupName("names.nodepoolSecurityGroup", own.names?.nodepoolSecurityGroup);
+}
+
+export function* checkUrl(prop: string, url: string | undefined, schemes = ["https", "http"]): Problems {
+  const fix = `Give an address that starts with ${schemes.join(":// or ")}://, with no password in it.`;
+  // This message must not repeat the address.
+  if (/^\w+:\/\/[^/]*@/.test(known(url) ?? ""))
+    yield error(prop, "has a password, and goes into user data.", fix);
+  else yield* checkPattern(prop, url, new RegExp(`^(${schemes.join("|")})://[^\\s/@]+(/\\S*)?$`), fix);
 }
 
 export function checkGroupName(prop: string, name: string | undefined): Problems {
@@ -77,7 +81,7 @@ function* checkDownload(own: Props, effective: Props): Problems {
     channel,
     'Give "stable", "latest", or one such as "v1.35".',
   );
-  for (const name of URL_PROPS) yield* checkPattern(name, own[name], URL, URL_RULE);
+  for (const name of URL_PROPS) yield* checkUrl(name, own[name]);
   if (known(own.rke2Version) !== undefined && known(own.rke2Channel)?.startsWith("v")) {
     yield error("rke2Channel", "has no effect beside rke2Version.", "Remove one of them.");
   }
@@ -88,7 +92,7 @@ function* checkDownload(own: Props, effective: Props): Problems {
 }
 
 function* checkTrust({ proxy, caCertificates, sshAuthorizedKeys }: Props): Problems {
-  yield* checkPattern("proxy.url", proxy?.url, URL, URL_RULE);
+  yield* checkUrl("proxy.url", proxy?.url);
   for (const [index, host] of knownItems(proxy?.noProxy)) {
     yield* checkPattern(
       propPath("proxy.noProxy", index),

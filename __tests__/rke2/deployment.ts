@@ -1,0 +1,38 @@
+import { afterEach } from "vitest";
+import type { Account } from "./world/account.js";
+import { poolOf, type Pool } from "./world/pool.js";
+import { World } from "./world/world.js";
+
+/** The pools that Terraform made for one cluster. */
+export interface Deployed {
+  readonly servers: Pool;
+  readonly agents: Pool;
+}
+
+/** Filled in once the stacks are applied. */
+export interface Deployment {
+  account: Account;
+  quickstart: Deployed;
+  cloudEnabled: Deployed;
+  airGapped: Deployed;
+}
+
+export function deployedIn(serverState: unknown, agentState = serverState): Deployed {
+  return { servers: poolOf(serverState, "server"), agents: poolOf(agentState, "agent") };
+}
+
+/** Gives each test of a suite a world with no cluster in it, and shows the nodes' logs when one fails. */
+export function useWorlds(deployment: Deployment): (cluster?: Deployed) => Promise<World> {
+  const worlds: World[] = [];
+  afterEach(async ({ task }) => {
+    for (const world of worlds.splice(0)) {
+      if (task.result?.state === "fail") console.log(world.logs());
+      await world.end();
+    }
+  });
+  return (cluster = deployment.quickstart) => {
+    const world = new World(deployment.account, cluster.servers);
+    worlds.push(world);
+    return world.clear();
+  };
+}

@@ -1,0 +1,41 @@
+/** What Terraform made for one Auto Scaling group, read from its state. */
+export interface Pool {
+  readonly group: string;
+  readonly userData: string;
+  readonly instanceTags: Record<string, string>;
+  readonly statements: Statement[];
+}
+
+interface Statement {
+  readonly Action: string | string[];
+  readonly Resource: string | string[];
+}
+
+export function attributesOf(state: any, type: string): any[] {
+  return state.resources
+    .filter((resource: any) => resource.type === type && resource.mode === "managed")
+    .flatMap((resource: any) => resource.instances.map((instance: any) => instance.attributes));
+}
+
+export function poolOf(state: any, role: "server" | "agent"): Pool {
+  const template = attributesOf(state, "aws_launch_template").find(({ tags }) => tags.Role === role);
+  const profile = attributesOf(state, "aws_iam_instance_profile").find(
+    ({ name }) => name === template.iam_instance_profile[0].name,
+  );
+  return {
+    group: attributesOf(state, "aws_autoscaling_group").find(({ name }) => name === template.name).name,
+    userData: template.user_data,
+    instanceTags:
+      template.tag_specifications.find((each: any) => each.resource_type === "instance")?.tags ?? {},
+    statements: attributesOf(state, "aws_iam_role_policy")
+      .filter((policy) => policy.role === profile.role)
+      .flatMap(({ policy }) => JSON.parse(policy).Statement),
+  };
+}
+
+/** The sandbox enforces no IAM, so the world holds each call against the policies that Terraform wrote. */
+export function allows(statements: Statement[], action: string, resource: string): boolean {
+  const matches = (patterns: string | string[], value: string): boolean =>
+    [patterns].flat().some((pattern) => new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(value));
+  return statements.some(({ Action, Resource }) => matches(Action, action) && matches(Resource, resource));
+}
