@@ -13,7 +13,8 @@ function configuration(step: 1 | 2): object {
   const fixedRole = "arn:aws:iam::123456789012:role/fixed";
   const tags = { [`step-${step}`]: "yes" };
   const child = { cluster_name: "${aws_eks_cluster.a.name}", tags };
-  const subnet_ids = ["${aws_subnet.a.id}"];
+  // Nothing waits for the subnet, whose IPv6 settings take the provider half a minute.
+  const subnet_ids = ["subnet-1"];
   const resources = {
     aws_vpc: { cidr_block: "10.0.0.0/16", assign_generated_ipv6_cidr_block: true },
     aws_subnet: {
@@ -24,6 +25,27 @@ function configuration(step: 1 | 2): object {
       enable_resource_name_dns_aaaa_record_on_launch: true,
     },
     aws_placement_group: { name: "a", strategy: "cluster", tags: { team: "<&>" } },
+    aws_security_group: { vpc_id: "${aws_vpc.a.id}" },
+    aws_vpc_security_group_ingress_rule: {
+      security_group_id: "${aws_security_group.a.id}",
+      referenced_security_group_id: "${aws_security_group.a.id}",
+      ip_protocol: "-1",
+      description: "From itself",
+    },
+    aws_launch_template: { image_id: "ami-12c6146b", tags },
+    aws_autoscaling_group: {
+      min_size: 2,
+      max_size: 2,
+      availability_zones: ["eu-west-1a"],
+      mixed_instances_policy: {
+        instances_distribution: { on_demand_percentage_above_base_capacity: 10 * step },
+        launch_template: {
+          launch_template_specification: { launch_template_id: "${aws_launch_template.a.id}", version: "1" },
+          override: { instance_type: "m5.large" },
+        },
+      },
+      instance_refresh: { strategy: "Rolling" },
+    },
     aws_eks_cluster: {
       name: "a",
       version: `1.3${step}`,

@@ -31,6 +31,12 @@ export function form({ body }: Request): URLSearchParams {
   return new URLSearchParams(body.toString());
 }
 
+/** A reply of one of those services. */
+export function queryReply(action: string, result: string): Reply {
+  const body = `<${action}Response><${action}Result>${result}</${action}Result></${action}Response>`;
+  return { status: 200, headers: { "content-type": "text/xml" }, body };
+}
+
 export function arn(service: string, { account, region }: Scope, resource: string): string {
   const partition = region.startsWith("cn-") ? "aws-cn" : region.startsWith("us-gov-") ? "aws-us-gov" : "aws";
   const isGlobal = service === "iam" || service === "sts";

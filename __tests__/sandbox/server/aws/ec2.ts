@@ -4,6 +4,7 @@ import { arn, type AwsCall, form, xmlValues } from "./call.js";
 import type { Moto } from "./moto.js";
 
 const ASSOCIATION_FILTER = "ipv6-cidr-block-association.association-id";
+const TAG_SET = /<tagSet\/>|<tagSet>.*<\/tagSet>/s;
 
 const reply = (content: string, status = 200): Reply => ({ status, body: `<Response>${content}</Response>` });
 const escapeXml = (text: string): string =>
@@ -13,23 +14,55 @@ const elements = (values: Record<string, string | null>): string =>
     .map(([tag, value]) => (value === null ? "" : `<${tag}>${escapeXml(value)}</${tag}>`))
     .join("");
 
-/** The parts of EC2 that moto lacks: placement groups, and most of a subnet's IPv6. */
+/** The parts of EC2 that moto lacks or forgets, such as placement groups and most of a subnet's IPv6. */
 export class Ec2 {
   /** The XML of each, by ARN. */
   readonly placementGroups = new Map<string, string>();
   private readonly subnetAttributes = new Map<string, URLSearchParams>();
   private readonly subnetByAssociation = new Map<string, string>();
 
+  private readonly ruleDescriptions = new Map<string, string>();
+
   constructor(private readonly moto: Moto) {}
 
   answer(call: AwsCall, request: Request): Reply | Promise<Reply> | undefined {
     const parameters = form(request);
     if (call.action.includes("PlacementGroup")) return this.placementGroup(call, parameters);
+    if (/^AuthorizeSecurityGroup|SecurityGroupRules$/.test(call.action))
+      return this.rules(call, request, parameters);
+    if (call.action === "DescribeLaunchTemplates") return this.launchTemplate(call, request);
     if (call.action === "ModifySubnetAttribute") this.recordAttributes(parameters);
     const isAboutSubnets = ["CreateSubnet", "DescribeSubnets", "AssociateSubnetCidrBlock"].includes(
       call.action,
     );
     return isAboutSubnets ? this.subnets(call, request, parameters) : undefined;
+  }
+
+  /** moto shows the tags that a template was created with, whatever has changed since. */
+  private async launchTemplate(call: AwsCall, request: Request): Promise<Reply> {
+    const { status, body } = await this.moto.forward(request, call.account);
+    const [id, ...others] = xmlValues(String(body), "launchTemplateId");
+    if (!id || others.length > 0) return { status, body };
+    const filter = { "Filter.1.Name": "resource-id", "Filter.1.Value.1": id };
+    const tags = await this.moto.query("ec2", call, { Action: "DescribeTags", ...filter });
+    return { status, body: String(body).replace(TAG_SET, () => TAG_SET.exec(tags)?.[0] ?? "") };
+  }
+
+  /** moto keeps a rule's description only when its source is an address range. */
+  private async rules(call: AwsCall, request: Request, parameters: URLSearchParams): Promise<Reply> {
+    this.ruleDescriptions.delete(parameters.get("SecurityGroupRule.1.SecurityGroupRuleId") ?? "");
+    const { status, body } = await this.moto.forward(request, call.account);
+    const given = ["Groups", "PrefixListIds"]
+      .map((source) => parameters.get(`IpPermissions.1.${source}.1.Description`))
+      .find(Boolean);
+    const described = String(body).replace(
+      /<securityGroupRuleId>([^<]+)<\/securityGroupRuleId>/g,
+      (tag, id) => {
+        if (given) this.ruleDescriptions.set(id, given);
+        return tag + elements({ description: this.ruleDescriptions.get(id) ?? null });
+      },
+    );
+    return { status, body: described };
   }
 
   private recordAttributes(parameters: URLSearchParams): void {

@@ -1,6 +1,7 @@
 import type { Daemons } from "../daemons.js";
 import { json, jsonBody, type Reply, type Request } from "../http.js";
 import type { Registry } from "../registry.js";
+import { AutoScaling } from "./auto-scaling.js";
 import { Buckets } from "./buckets.js";
 import { type AwsCall, AwsError, parseCall } from "./call.js";
 import { corrected } from "./corrections.js";
@@ -19,6 +20,7 @@ const TOKEN_SECONDS = 12 * 3600;
 export class AwsFront {
   readonly calls: AwsCall[] = [];
   private readonly moto: Moto;
+  private readonly autoScaling: AutoScaling;
   private readonly ec2: Ec2;
   private readonly eks: Eks;
   private readonly buckets = new Buckets();
@@ -30,6 +32,7 @@ export class AwsFront {
     apiServer: () => ApiServer,
   ) {
     this.moto = new Moto(daemons);
+    this.autoScaling = new AutoScaling(this.moto);
     this.ec2 = new Ec2(this.moto);
     this.eks = new Eks(this.moto, apiServer);
   }
@@ -57,7 +60,8 @@ export class AwsFront {
     return [...own, ...(await motoLeftovers(this.moto, this.calls))].sort();
   }
 
-  private ownAnswer(call: AwsCall, request: Request): Reply | Promise<Reply> | undefined {
+  private ownAnswer(call: AwsCall, request: Request): Reply | undefined | Promise<Reply | undefined> {
+    if (call.service === "autoscaling") return this.autoScaling.answer(call, request);
     if (call.service === "ec2") return this.ec2.answer(call, request);
     if (call.service === "eks") return this.eks.answer(call, request);
     if (call.service === "rolesanywhere") return this.rolesAnywhere.answer(call, request);

@@ -1,15 +1,10 @@
 import { accessKeyOf } from "../../environment.js";
 import type { Reply, Request } from "../http.js";
-import { arn, type AwsCall, form } from "./call.js";
-
-function xmlReply(action: string, result: string): Reply {
-  const body = `<${action}Response><${action}Result>${result}</${action}Result></${action}Response>`;
-  return { status: 200, headers: { "content-type": "text/xml" }, body };
-}
+import { arn, type AwsCall, form, queryReply } from "./call.js";
 
 export function callerIdentity(call: AwsCall): Reply {
   const caller = arn("sts", call, call.role ? `assumed-role/${call.role}/sandbox` : "user/moto");
-  return xmlReply(
+  return queryReply(
     call.action,
     `<Arn>${caller}</Arn><UserId>SANDBOX</UserId><Account>${call.account}</Account>`,
   );
@@ -19,7 +14,7 @@ export function callerIdentity(call: AwsCall): Reply {
 export function assumeRole(call: AwsCall, request: Request): Reply {
   const [, account, role] = /::(\d{12}):role\/(?:.*\/)?(.+)$/.exec(form(request).get("RoleArn") ?? "") ?? [];
   const session = arn("sts", { ...call, account: account ?? call.account }, `assumed-role/${role}/sandbox`);
-  return xmlReply(
+  return queryReply(
     call.action,
     `<Credentials><AccessKeyId>${accessKeyOf({ account, role })}</AccessKeyId>` +
       "<SecretAccessKey>test</SecretAccessKey><SessionToken>test</SessionToken>" +
@@ -31,7 +26,7 @@ export function assumeRole(call: AwsCall, request: Request): Reply {
 /** The caller's own role exists though nobody made it: `aws_iam_session_context` looks it up. */
 export function callersRole(call: AwsCall): Reply {
   const roleArn = arn("iam", call, `role/${call.role}`);
-  return xmlReply(
+  return queryReply(
     call.action,
     `<Role><Path>/</Path><RoleName>${call.role}</RoleName><RoleId>AROASANDBOX</RoleId><Arn>${roleArn}</Arn></Role>`,
   );

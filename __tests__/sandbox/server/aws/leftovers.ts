@@ -62,6 +62,7 @@ const LISTERS: Record<string, Record<string, Lister>> = {
     "oidc-provider": query("ListOpenIDConnectProviders", "Arn"),
   },
   autoscaling: { "auto-scaling-group": query("DescribeAutoScalingGroups", "AutoScalingGroupARN") },
+  cloudformation: { stack: query("DescribeStacks", "StackName") },
   elasticloadbalancing: {
     "load-balancer": query("DescribeLoadBalancers", "LoadBalancerName", { Version: "2015-12-01" }),
     "target-group": query("DescribeTargetGroups", "TargetGroupName", { Version: "2015-12-01" }),
