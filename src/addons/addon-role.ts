@@ -1,6 +1,7 @@
 import type { EksPodIdentityAssociation } from "@cdktf/provider-aws/lib/eks-pod-identity-association/index.js";
 import type { IamPolicy } from "@cdktf/provider-aws/lib/iam-policy/index.js";
 import { checkArn, checkArns } from "../aws/formats.js";
+import { checkObjectName } from "../aws/kubernetes-syntax.js";
 import { derivedName } from "../aws/names.js";
 import { isExisting, optionsOf } from "../aws/options.js";
 import { createPolicy } from "../aws/policy.js";
@@ -10,7 +11,6 @@ import type { IamStatement } from "../aws/statements.js";
 import { mergeValues, type Values } from "../kubernetes/chart-options.js";
 import {
   associateRole,
-  checkServiceAccount,
   chooseIdentity,
   identityAnnotations,
   ROLE_ANNOTATION,
@@ -119,7 +119,7 @@ function* checkRoleProps<Props extends AddonProps>(
 ): Problems {
   const arnLists = own?.arnLists ?? [];
   const fix = "Remove it.";
-  if (props.serviceAccount !== undefined) yield* checkServiceAccount("serviceAccount", props.serviceAccount);
+  yield* checkObjectName("serviceAccount", props.serviceAccount);
   for (const name of arnLists) yield* checkArns(name, props[name] as readonly string[] | undefined);
   if (!createsPolicy)
     yield* withoutEffect(props, arnLists, "unless the add-on creates its role and policy", fix);

@@ -75,21 +75,28 @@ export class Addon<Props extends AddonProps = AddonProps> extends Construct {
   }
 }
 
+/** A user's definition may come from JavaScript, like any props. */
 function readDefinition<Props extends AddonProps>(
   scope: Construct,
   given: AddonDefinition<Props> | undefined,
 ): AddonDefinition<Props> {
   if (given?.own) return given;
-  const { values, statements, ...facts } = given ?? {};
-  const functions = Object.entries({ values, statements }).filter(([name, value]) => {
-    if (value === undefined || typeof value === "function") return true;
+  const { values, statements, ...rest } = given ?? {};
+  const asFunction = <T>(name: string, value: T | undefined): T | undefined => {
+    if (value === undefined || typeof value === "function") return value;
     report(scope, [error(`definition.${name}`, "is not a function.", `Write ${name}: (context) => (...).`)]);
-    return false;
-  });
-  return {
-    ...readProps(scope, SHAPES, "AddonFacts", facts as AddonFacts, "definition"),
-    ...Object.fromEntries(functions),
+    return undefined;
   };
+  const functions = {
+    values: asFunction("values", values),
+    statements: asFunction("statements", statements),
+  };
+  const facts = readProps(scope, SHAPES, "AddonFacts", rest as AddonFacts, "definition");
+  if (statements && Object.keys(facts.serviceAccounts ?? {}).length === 0) {
+    const fix = "Name the service account that gets the rights.";
+    report(scope, [error("definition.statements", "has no effect without serviceAccounts.", fix)]);
+  }
+  return { ...facts, ...functions };
 }
 
 /** The account is looked up only for an add-on that asks. */

@@ -1,3 +1,4 @@
+import { checkObjectName } from "../aws/kubernetes-syntax.js";
 import { checkPattern } from "../terraform/limits.js";
 import { error, propPath, warning, withoutEffect, type Problems } from "../terraform/problem.js";
 import { isPlainObject, known } from "../terraform/tokens.js";
@@ -159,9 +160,7 @@ export function mergeValues(...layers: (Values | undefined)[]): Values {
 }
 
 export function* checkChart({ name, repository, values }: ChartDescription): Problems {
-  const nameRule =
-    "Use up to 53 lower-case letters, digits, dashes and dots, with a letter or digit at each end.";
-  yield* checkPattern("name", name, /^[a-z0-9]([-a-z0-9.]{0,51}[a-z0-9])?$/, nameRule);
+  yield* checkObjectName("name", name, 53);
   const urlRule =
     "Start it with https:// or oci://. For a local chart, give its path as chart, and no repository.";
   yield* checkPattern("repository", known(repository), /^[a-z][a-z0-9+]*:\/\/\S+$/, urlRule);

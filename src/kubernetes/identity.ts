@@ -4,7 +4,6 @@ import type { AwsSite } from "../aws/site.js";
 import { trustServices, type IamStatement } from "../aws/statements.js";
 import type { ICluster } from "../eks/cluster-interface.js";
 import { partsOf, runsOnFargate } from "../eks/cluster-parts.js";
-import { checkPattern } from "../terraform/limits.js";
 import { error, warning, type Problems } from "../terraform/problem.js";
 import { checkAtSynth } from "../terraform/synth.js";
 import { known } from "../terraform/tokens.js";
@@ -93,11 +92,7 @@ export function associateRole(
   });
 }
 
-export function checkServiceAccount(prop: string, name: string): Problems {
-  const rule =
-    "Use up to 253 lower-case letters, digits, dashes and dots, with a letter or digit at each end.";
-  return checkPattern(prop, name, /^[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?$/, rule);
-}
+export { checkObjectName as checkServiceAccount } from "../aws/kubernetes-syntax.js";
 
 function* checkIrsa(cluster: ICluster, { identity }: IdentityRequest): Problems {
   if (cluster.oidcProvider !== undefined && cluster.oidcProviderArn !== undefined) return;

@@ -1,7 +1,7 @@
 import type { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { Manifest } from "../../.gen/providers/kubectl/manifest/index.js";
-import { checkNamespace } from "./names.js";
+import { checkNamespace } from "../aws/kubernetes-syntax.js";
 import { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster-interface.js";
 import type { Dependency } from "../terraform/ordering.js";

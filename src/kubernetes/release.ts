@@ -1,7 +1,7 @@
 import { DataAwsEcrAuthorizationToken } from "@cdktf/provider-aws/lib/data-aws-ecr-authorization-token/index.js";
 import type { HelmProvider } from "@cdktf/provider-helm/lib/provider/index.js";
 import { Release } from "@cdktf/provider-helm/lib/release/index.js";
-import { checkNamespace } from "./names.js";
+import { checkNamespace } from "../aws/kubernetes-syntax.js";
 import type { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster-interface.js";
 import { partsOf } from "../eks/cluster-parts.js";

@@ -1,7 +1,7 @@
 import type { EksPodIdentityAssociation } from "@cdktf/provider-aws/lib/eks-pod-identity-association/index.js";
 import type { IamRole } from "@cdktf/provider-aws/lib/iam-role/index.js";
 import { Construct } from "constructs";
-import { checkNamespace } from "./names.js";
+import { checkNamespace, checkObjectName } from "../aws/kubernetes-syntax.js";
 import { derivedName } from "../aws/names.js";
 import { isExisting, type Existing } from "../aws/options.js";
 import { createRole, type RoleOptions } from "../aws/role.js";
@@ -11,7 +11,6 @@ import { withoutEffect } from "../terraform/problem.js";
 import { readProps } from "../terraform/props.js";
 import {
   associateRole,
-  checkServiceAccount,
   chooseIdentity,
   identityAnnotations,
   trustStatement,
@@ -66,7 +65,7 @@ export class WorkloadIdentity extends Construct {
     const props = readProps(this, SHAPES, "WorkloadIdentityProps", input);
     const { cluster, namespace, serviceAccount: name } = props;
     const site = new AwsSite(this, props, cluster);
-    site.check(checkNamespace("namespace", namespace), checkServiceAccount("serviceAccount", name));
+    site.check(checkNamespace("namespace", namespace), checkObjectName("serviceAccount", name));
     const identity = chooseIdentity(site, cluster, props);
     if (identity.kind === "irsa" && isExisting(props.iamRole))
       site.check(withoutEffect(props, ["tags"], "with IRSA and an existing role", "Remove it."));
