@@ -51,6 +51,8 @@ if (whyNoTools) {
     `\nLeft out, because they need Terraform and the sandbox:\n  ${sandboxTestFiles().sort().join("\n  ")}`,
   );
   console.log(`\n${whyNoTools}\n`);
+} else if (spawnSync("cloud-init", ["--version"]).status !== 0) {
+  console.log("\nLeft out: the schema check of RKE2's user data, which needs cloud-init. .ci/run gets it.\n");
 }
 
 // A file that did not load, or whose set-up failed, has no failed test of its own.
