@@ -199,6 +199,8 @@ class PropsReader {
 }
 
 function isStandIn(value: unknown): boolean {
+  // CDKTF cannot reverse a token for a list of numbers.
+  if (Array.isArray(value) && typeof value[0] === "number") return false;
   return value !== undefined && isToken(value) && Tokenization.reverse(value).includes(UNKNOWN);
 }
 

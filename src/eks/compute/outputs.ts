@@ -1,3 +1,8 @@
+import { tf } from "../../terraform/expression.js";
+
+/** `TerraformOutput` throws on a plain null. */
+const NULL = tf`null`;
+
 /** These fields under the names that the Terraform modules give their outputs. A missing one is null. */
 export function outputsOf<Source>(
   source: Source,
@@ -5,5 +10,5 @@ export function outputsOf<Source>(
 ): Record<string, unknown> {
   const snakeCase = (field: string): string =>
     field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  return Object.fromEntries(fields.map((field) => [snakeCase(field), source[field] ?? null]));
+  return Object.fromEntries(fields.map((field) => [snakeCase(field), source[field] ?? NULL]));
 }

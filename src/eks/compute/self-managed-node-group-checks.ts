@@ -1,7 +1,7 @@
 import { checkArn, checkTimeouts } from "../../aws/formats.js";
 import { isExisting } from "../../aws/options.js";
 import { checkPattern } from "../../terraform/limits.js";
-import { error, propPath, within, withoutEffect, type Problems } from "../../terraform/problem.js";
+import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
 import { known, knownItems } from "../../terraform/tokens.js";
 import { partsOf } from "../cluster-parts.js";
 import { amiFamily, checkAmiExists, checkAmiType, checkArchitecture, DEFAULT_AMI_TYPE } from "./ami.js";
@@ -88,6 +88,11 @@ function* checkIdentity(props: Props): Problems {
     );
     const cause = `is also the role of ${other?.construct.node.path}, and a role can have only one access entry.`;
     if (other) yield error("iamRole.existing", cause, "Set createAccessEntry to false here.");
+  }
+  if (isExisting(props.launchTemplate) && !props.instanceProfile) {
+    const cause = "decides the nodes' instance profile, so they do not get the one that is created here.";
+    const fix = "Give the template's profile in instanceProfile.existing, and its role in iamRole.existing.";
+    yield warning("template-instance-profile", "launchTemplate.existing", cause, fix);
   }
   if (!props.instanceProfile || isExisting(props.iamRole)) return;
   const fix = "Give the profile's role as iamRole: { existing: arn }";
