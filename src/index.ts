@@ -6,3 +6,4 @@ export * from "./kubernetes/index.js";
 export * from "./rke2/index.js";
 export * from "./addons/index.js";
 export * from "./karpenter/index.js";
+export * from "./eks/index.js";

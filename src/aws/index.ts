@@ -12,3 +12,4 @@ export type {
   PolicyStatement,
 } from "./statements.js";
 export type { Tags } from "./tags.js";
+export type { KmsKeyOptions } from "./kms-key.js";

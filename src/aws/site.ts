@@ -111,6 +111,11 @@ export class AwsSite extends Site {
     return `arn:${this.partition}:iam::aws:policy/${name}`;
   }
 
+  /** Such ARNs by their names, as a role takes them. */
+  managedPolicies(names: readonly string[]): Record<string, string> {
+    return Object.fromEntries(names.map((name) => [name, this.managedPolicy(name)]));
+  }
+
   /** The construct's `tags`, then these layers over them. */
   tags(...layers: (Tags | undefined)[]): Record<string, string> | undefined {
     return this.tagsOver(undefined, ...layers);

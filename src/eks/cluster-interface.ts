@@ -24,6 +24,8 @@ export interface ICluster extends IConstruct {
   readonly kubernetesVersion?: string;
   /** The name, as a reference that makes its user wait for the cluster. */
   readonly clusterName: string;
+  /** The id of a local cluster on Outposts, by which one logs in to it. */
+  readonly clusterId?: string;
   /** The cluster's ARN. */
   readonly clusterArn: string;
   /** The control plane's version, as a reference. */

@@ -81,3 +81,7 @@ function matches(wildcards: string, text: string): boolean {
   const source = wildcards.replace(/\W/g, (sign) => (sign === "*" ? ".*" : sign === "?" ? "." : `\\${sign}`));
   return new RegExp(`^${source}$`).test(text);
 }
+
+export function fargateSelectorsOf(cluster: ICluster): FargateSelector[] {
+  return partsOf(cluster).compute.flatMap(({ selectors }) => selectors ?? []);
+}

@@ -1,0 +1,190 @@
+import { DataAwsEksAddonVersion } from "@cdktf/provider-aws/lib/data-aws-eks-addon-version/index.js";
+import { EksAddon } from "@cdktf/provider-aws/lib/eks-addon/index.js";
+import { TerraformStack, type TerraformResource } from "cdktf";
+import { checkArn, checkTimeouts } from "../aws/formats.js";
+import type { Timeouts } from "../aws/options.js";
+import type { AwsSite } from "../aws/site.js";
+import type { Tags } from "../aws/tags.js";
+import { addressOf } from "../terraform/address.js";
+import { checkPattern } from "../terraform/limits.js";
+import { orderAtSynth } from "../terraform/ordering.js";
+import { error, propPath, warning, within, withoutEffect, type Problems } from "../terraform/problem.js";
+import { checkAtSynth } from "../terraform/synth.js";
+import { known } from "../terraform/tokens.js";
+import type { ICluster } from "./cluster-interface.js";
+import { partsOf } from "./cluster-parts.js";
+import type { EksClusterProps } from "./cluster-props.js";
+
+/** An add-on that EKS installs and manages. */
+export interface EksAddonOptions {
+  /**
+   * The add-on's name.
+   * @default the key
+   * @literal
+   */
+  readonly name?: string;
+  /** Whether nodes wait for it. Otherwise it waits for them. @default true for vpc-cni and eks-pod-identity-agent */
+  readonly beforeCompute?: boolean;
+  /** Its version, such as "v1.19.2-eksbuild.1". @default looked up at each plan */
+  readonly addonVersion?: string;
+  /** Whether that lookup takes the newest version, or EKS's default one. @default true */
+  readonly mostRecent?: boolean;
+  /** Its settings: an object, or JSON or YAML text. @default none */
+  readonly configurationValues?: Readonly<Record<string, unknown>> | string;
+  /** Roles for its service accounts, by Pod Identity. @default none */
+  readonly podIdentityAssociation?: readonly {
+    /** The role. */
+    readonly roleArn: string;
+    /** The add-on's service account. */
+    readonly serviceAccount: string;
+  }[];
+  /** The role of its service account, by IRSA. @default none */
+  readonly serviceAccountRoleArn?: string;
+  /** Whether its objects stay in the cluster when the add-on is removed. @default true */
+  readonly preserve?: boolean;
+  /** What to do about objects that are there before it. @default "NONE" */
+  readonly resolveConflictsOnCreate?: "NONE" | "OVERWRITE";
+  /** What to do about changes made in the cluster. @default "OVERWRITE" */
+  readonly resolveConflictsOnUpdate?: "NONE" | "OVERWRITE" | "PRESERVE";
+  /** How long to wait for it. @default the cluster's `addonsTimeouts` */
+  readonly timeouts?: Timeouts;
+  /** Tags, over the cluster's. @default none */
+  readonly tags?: Tags;
+}
+
+const AGENT = "eks-pod-identity-agent";
+
+/** A node is not ready without a CNI, and its first pods may need the agent. */
+const BEFORE_COMPUTE = ["vpc-cni", AGENT];
+
+export function createAddons(
+  site: AwsSite,
+  props: EksClusterProps,
+  cluster: ICluster,
+  clusterName: string,
+): Record<string, EksAddon> {
+  const parts = partsOf(cluster);
+  site.check(checkAddons(props));
+  checkAtSynth(cluster, () => checkAgainstCompute(props, cluster));
+  const created = Object.entries(props.addons ?? {}).map(([key, options]) => {
+    const { name = key, configurationValues: values } = options;
+    const addon = site.resource(EksAddon, key, {
+      clusterName,
+      addonName: name,
+      addonVersion:
+        options.addonVersion ??
+        site.data(DataAwsEksAddonVersion, key, {
+          addonName: name,
+          kubernetesVersion: props.kubernetesVersion ?? cluster.clusterVersion,
+          mostRecent: options.mostRecent ?? true,
+        }).version,
+      configurationValues: typeof values === "object" ? site.json(["addon", key], values) : values,
+      podIdentityAssociation: options.podIdentityAssociation,
+      serviceAccountRoleArn: options.serviceAccountRoleArn,
+      preserve: options.preserve ?? true,
+      resolveConflictsOnCreate: options.resolveConflictsOnCreate ?? "NONE",
+      resolveConflictsOnUpdate: options.resolveConflictsOnUpdate ?? "OVERWRITE",
+      timeouts: { ...props.addonsTimeouts, ...options.timeouts },
+      tags: site.tags(options.tags),
+    });
+    parts.addons.set(name, addon);
+    if (options.beforeCompute ?? BEFORE_COMPUTE.includes(name)) parts.beforeCompute.push(addon);
+    else orderAtSynth(addon, () => computeBefore(addon, cluster));
+    return [key, addon];
+  });
+  return Object.fromEntries(created);
+}
+
+/** Leaves out compute in later stacks, and compute that was told to wait for the add-on. */
+function computeBefore(addon: EksAddon, cluster: ICluster): TerraformResource[] {
+  const stack = TerraformStack.of(addon);
+  const address = addressOf(addon) ?? "";
+  const resources = partsOf(cluster).compute.flatMap((compute) => compute.resources);
+  return resources.filter(
+    (resource) => TerraformStack.of(resource) === stack && !resource.dependsOn?.includes(address),
+  );
+}
+
+function* checkAddons(props: EksClusterProps): Problems {
+  const addons = Object.entries(props.addons ?? {});
+  const names = addons.map(([key, { name }]) => name ?? key);
+  yield* checkTimeouts("addonsTimeouts", props.addonsTimeouts);
+  if (addons.length === 0) yield* withoutEffect(props, ["addonsTimeouts"], "without add-ons", "Remove it.");
+  for (const [index, [key, options]] of addons.entries()) {
+    const prop = propPath("addons", key);
+    const name = options.name ?? key;
+    if (names.indexOf(name) < index) yield error(prop, `installs ${name} a second time.`, "Keep one.");
+    yield* checkPattern(prop, name, /^[a-z0-9][a-z0-9_.-]*$/, 'Give an add-on\'s name, such as "vpc-cni".');
+    yield* within(prop, checkAddon(options));
+    if (options.podIdentityAssociation?.length && !names.includes(AGENT) && !props.computeConfig?.enabled) {
+      yield warning(
+        "no-pod-identity-agent",
+        propPath(prop, "podIdentityAssociation"),
+        "needs the Pod Identity agent.",
+        `Add "${AGENT}" to addons.`,
+      );
+    }
+    if (options.serviceAccountRoleArn && props.enableIrsa === false) {
+      yield warning(
+        "no-oidc-provider",
+        propPath(prop, "serviceAccountRoleArn"),
+        "needs an OIDC provider.",
+        "Turn enableIrsa on.",
+      );
+    }
+  }
+}
+
+function* checkAddon(options: EksAddonOptions): Problems {
+  const version = /^v\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/;
+  yield* checkPattern(
+    "addonVersion",
+    known(options.addonVersion),
+    version,
+    'Give a version such as "v1.19.2-eksbuild.1".',
+  );
+  if (known(options.addonVersion) && options.mostRecent)
+    yield error("mostRecent", "has no effect beside addonVersion.", "Remove one of them.");
+  yield* checkTimeouts("timeouts", options.timeouts);
+  yield* checkArn("serviceAccountRoleArn", options.serviceAccountRoleArn);
+  for (const [index, { roleArn }] of (options.podIdentityAssociation ?? []).entries()) {
+    yield* checkArn(propPath("podIdentityAssociation", index, "roleArn"), roleArn);
+  }
+}
+
+function* checkAgainstCompute({ addons = {} }: EksClusterProps, cluster: ICluster): Problems {
+  const parts = partsOf(cluster);
+  if (parts.autoMode || parts.outpost) return;
+  if (parts.compute.some(({ kind }) => kind !== "fargate") && !parts.addons.has("vpc-cni")) {
+    const cause = "has no vpc-cni, and a new cluster has no other CNI, so its nodes will not become ready.";
+    yield warning(
+      "no-cni",
+      "addons",
+      cause,
+      'Add "vpc-cni": {}, or acknowledge this if you install a CNI yourself.',
+    );
+  }
+  const here = parts.compute.filter(
+    ({ construct }) => TerraformStack.of(construct) === TerraformStack.of(cluster),
+  );
+  for (const [key, { name = key, beforeCompute }] of Object.entries(addons)) {
+    const prop = propPath("addons", key, "beforeCompute");
+    if (name === "vpc-cni" && beforeCompute === false && here.some(({ kind }) => kind === "managed")) {
+      yield error(prop, "is false, so the CNI would wait for nodes that wait for the CNI.", "Remove it.");
+    }
+    if (name !== "coredns") continue;
+    const stall = "so it stays degraded until the apply times out.";
+    if (beforeCompute)
+      yield warning("addon-without-compute", prop, `puts CoreDNS before any node, ${stall}`, "Remove it.");
+    else if (here.length === 0) {
+      const fix =
+        "Add a node group or a Fargate profile to this stack, or add CoreDNS once the cluster has nodes.";
+      yield warning(
+        "addon-without-compute",
+        propPath("addons", key),
+        `has no compute in this stack, ${stall}`,
+        fix,
+      );
+    }
+  }
+}
