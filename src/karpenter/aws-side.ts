@@ -1,7 +1,7 @@
 import type { EksPodIdentityAssociation } from "@cdktf/provider-aws/lib/eks-pod-identity-association/index.js";
-import { checkNamespace } from "../aws/kubernetes-syntax.js";
+import { checkNamespace, checkObjectName } from "../aws/kubernetes-syntax.js";
 import type { AwsSite } from "../aws/site.js";
-import { associateRole, checkServiceAccount, chooseIdentity, type Identity } from "../kubernetes/identity.js";
+import { associateRole, chooseIdentity, type Identity } from "../kubernetes/identity.js";
 import { error } from "../terraform/problem.js";
 import type { Settled } from "./charts.js";
 import { createControllerRole, type ControllerRole } from "./controller-role.js";
@@ -22,7 +22,7 @@ export function createAwsSide(site: AwsSite, props: Settled, podLabels: Record<s
   const { cluster, version, createPodIdentityAssociation } = props;
   site.check(
     checkNamespace("namespace", props.namespace),
-    checkServiceAccount("serviceAccount", props.serviceAccount),
+    checkObjectName("serviceAccount", props.serviceAccount),
   );
   const identity = chooseIdentity(site, cluster, { ...props, podLabels });
   const nodes = createNodeSupport(site, props);

@@ -76,13 +76,13 @@ function installCrds(site: AwsSite, props: Settled, chart: ChartDescription): Re
   };
   const takeOwnership = (crds || undefined)?.takeOwnership ?? true;
   const settings = { ...source, createNamespace, maxHistory, timeout, upgradeInstall, takeOwnership };
-  return createRelease(site, props.cluster, { id: ["crds"], prop: "crds", chart, settings });
+  return createRelease(site, props.cluster, { id: ["crds"], prop: crdProp(props), chart, settings });
 }
 
 /** With `gitOps` the charts are only described. */
 export function checkGitOps(site: AwsSite, props: Settled, { crds, controller }: Charts): void {
   site.check(checkNoSettings(props), checkDescription(site, props.cluster, controller));
-  if (crds) site.check(within("crds", checkDescription(site, props.cluster, crds)));
+  if (crds) site.check(within(crdProp(props), checkDescription(site, props.cluster, crds)));
   const unused = {
     upgradeGuard: props.upgradeGuard || undefined,
     "crds.takeOwnership": (props.crds || undefined)?.takeOwnership,
@@ -90,4 +90,9 @@ export function checkGitOps(site: AwsSite, props: Settled, { crds, controller }:
   for (const [prop, value] of Object.entries(unused)) {
     if (value !== undefined) site.check([error(prop, "has no effect with gitOps.", "Remove one of them.")]);
   }
+}
+
+/** The CRD release shares its source with the controller's, so a mistake there is reported once, by its own name. */
+function crdProp({ crds }: Settled): string {
+  return crds && (crds.name ?? crds.values) !== undefined ? "crds" : "";
 }

@@ -29,6 +29,7 @@ export interface Ec2NodeClassSpec {
   /**
    * Capacity reservations to launch into. From 1.3.
    * @default none
+   * @minItems 1
    * @maxItems 30
    */
   readonly capacityReservationSelectorTerms?: readonly CapacityReservationSelectorTerm[];

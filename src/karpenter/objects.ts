@@ -7,7 +7,7 @@ import { checkManifest, createManifest, type ManifestOptions } from "../kubernet
 import { workloadsOf } from "../kubernetes/workload-order.js";
 import { tf } from "../terraform/expression.js";
 import { orderAtSynth, type Dependency } from "../terraform/ordering.js";
-import { error, type Problems } from "../terraform/problem.js";
+import { error, within, type Problems } from "../terraform/problem.js";
 import { readProps } from "../terraform/props.js";
 import { report } from "../terraform/report.js";
 import { keyedChild } from "../terraform/site.js";
@@ -137,7 +137,7 @@ export class Objects {
     if (options && !release) report(object, [error("options", "has no effect with gitOps.", "Remove it.")]);
     if (object.kind === "EC2NodeClass") {
       const role = valueAt(manifest, "spec", "role");
-      if (typeof role === "string") report(object, checkRole(role, props, nodes.role));
+      if (typeof role === "string") report(object, within("spec", checkRole(role, props, nodes.role)));
       this.families.set(object, undefined);
     }
     this.apply(object, manifest, options);
