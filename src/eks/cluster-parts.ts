@@ -32,6 +32,8 @@ export interface ClusterParts {
   outpost: boolean;
   /** False when no access entry gives anyone rights, so that no deployer can install anything. */
   hasAdministrator: boolean;
+  /** The name as the id of a cluster that this app creates: unknown until that cluster exists. */
+  nameOnceCreated?: string;
   /** The IPv6 CNI policy, if this app creates it. */
   cniIpv6PolicyArn?: string;
   /** What nodes wait for, and are destroyed before: early add-ons and security group rules. */
@@ -53,6 +55,11 @@ export function partsOf(cluster: ICluster): ClusterParts {
     parts.set(cluster, found);
   }
   return found;
+}
+
+/** The `cluster_name` for something that lives in the cluster, so that a replaced cluster gets a new one. */
+export function parentName(cluster: ICluster): string {
+  return partsOf(cluster).nameOnceCreated ?? cluster.clusterName;
 }
 
 /** All that a pod needs in order to run, and a deployer in order to reach it. Ask at synth: it grows. */

@@ -184,6 +184,7 @@ export class EksCluster extends Construct implements ICluster {
     const issuer = parts.outpost ? undefined : cluster.identity.get(0).oidc.get(0).issuer;
     const irsa = issuer && props.enableIrsa !== false ? createIrsa(site, props, issuer) : undefined;
     // The id is the name, but unknown until the cluster exists, so that a new cluster gets new parts.
+    parts.nameOnceCreated = cluster.id;
     const access = createAccess(site, props, cluster.id);
     parts.access.push(...access.all);
 

@@ -124,6 +124,18 @@ describe.each(KINDS)("%s", (kind, type, options) => {
     );
   });
 
+  it("is replaced with its cluster, whose id it holds", () => {
+    const stack = newStack();
+    const cluster = new EksCluster(stack, "eks", {
+      name: "prod",
+      vpcId: "vpc-1",
+      subnetIds: ["subnet-a", "subnet-b"],
+    });
+    new CLASSES[kind](stack, "web", { cluster, ...(options as any) });
+    const { web } = resourcesOf(synthJson(stack), kind === "self" ? "aws_eks_access_entry" : type);
+    expect(web.cluster_name).toBe("${aws_eks_cluster.eks.id}");
+  });
+
   it("orders the stacks when the cluster is in another", () => {
     const app = newApp();
     const [first, second] = ["first", "second"].map((id) => newStack({ app, id }));

@@ -14,7 +14,7 @@ import { error, propPath, warning, type Problems } from "../../terraform/problem
 import { readProps } from "../../terraform/props.js";
 import { isToken } from "../../terraform/tokens.js";
 import type { FargateSelector, ICluster } from "../cluster-interface.js";
-import { partsOf } from "../cluster-parts.js";
+import { parentName, partsOf } from "../cluster-parts.js";
 import { cniPolicies, type NodeRoleOptions } from "../node-role.js";
 import { SHAPES } from "../shapes.generated.js";
 import { identify } from "./identity.js";
@@ -96,7 +96,7 @@ export class FargateProfile extends Construct {
     const role = createExecutionRole(site, props, name);
     // EKS works on one profile of a cluster at a time. The provider holds a lock for that, so no order is needed.
     const fargateProfile = site.resource(EksFargateProfile, [], {
-      clusterName: cluster.clusterName,
+      clusterName: parentName(cluster),
       fargateProfileName: name.value,
       podExecutionRoleArn: role.arn,
       subnetIds: props.subnetIds ?? cluster.subnetIds,

@@ -8,7 +8,7 @@ import { tf } from "../../terraform/expression.js";
 import { orderAtSynth } from "../../terraform/ordering.js";
 import { readProps } from "../../terraform/props.js";
 import { isToken } from "../../terraform/tokens.js";
-import { partsOf, type Compute } from "../cluster-parts.js";
+import { parentName, partsOf, type Compute } from "../cluster-parts.js";
 import { SHAPES } from "../shapes.generated.js";
 import { amiFamily, DEFAULT_AMI_TYPE, type AmiFamily } from "./ami.js";
 import { identify, withSuffix, type Identity } from "./identity.js";
@@ -143,7 +143,7 @@ function createNodeGroup(
     fallback: identity.name,
   });
   const nodeGroup = site.resource(EksNodeGroup, [], {
-    clusterName: cluster.clusterName,
+    clusterName: parentName(cluster),
     nodeGroupName: name.config.name,
     nodeGroupNamePrefix: name.config.namePrefix,
     nodeRoleArn: role.arn,

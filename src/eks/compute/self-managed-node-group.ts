@@ -8,7 +8,7 @@ import { isExisting, optionsOf } from "../../aws/options.js";
 import type { Role } from "../../aws/role.js";
 import { AwsSite } from "../../aws/site.js";
 import { readProps } from "../../terraform/props.js";
-import { partsOf, type Compute } from "../cluster-parts.js";
+import { parentName, partsOf, type Compute } from "../cluster-parts.js";
 import { SHAPES } from "../shapes.generated.js";
 import { amiFamily, DEFAULT_AMI_TYPE } from "./ami.js";
 import { createAutoscalingGroup } from "./autoscaling-group.js";
@@ -171,7 +171,7 @@ function createInstanceProfile(
 function createAccessEntry(site: AwsSite, props: Props, role: Role): EksAccessEntry | undefined {
   if (!wantsAccessEntry(props)) return undefined;
   return site.resource(EksAccessEntry, [], {
-    clusterName: props.cluster.clusterName,
+    clusterName: parentName(props.cluster),
     principalArn: role.arn,
     type: osOf(props) === "windows" ? "EC2_WINDOWS" : "EC2_LINUX",
     tags: site.tags(),
