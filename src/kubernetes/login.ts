@@ -5,6 +5,7 @@ import { checkArn } from "../aws/formats.js";
 import { nameInArn } from "../aws/role.js";
 import type { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster-interface.js";
+import { partsOf } from "../eks/cluster-parts.js";
 import { tf } from "../terraform/expression.js";
 import { checkPattern } from "../terraform/limits.js";
 import { warning, within, type Problems } from "../terraform/problem.js";
@@ -135,10 +136,11 @@ export function execCommand(
   };
   site.check(within(prop, checkArn("roleArn", options.roleArn)));
   checkAtSynth(site.scope, () => checkInheritance(site.effectiveProvider, provider, options, prop));
+  const id = outpostId(cluster);
   const apiVersion = "client.authentication.k8s.io/v1beta1";
   if (options.command === "aws-iam-authenticator") {
     const given = flags({
-      "-i": cluster.clusterName,
+      "-i": id ?? cluster.clusterName,
       "--role": roleArn,
       "--external-id": asWritten(assumed?.externalId),
     });
@@ -146,7 +148,7 @@ export function execCommand(
     return { apiVersion, command: options.command, args: ["token", ...given], env };
   }
   const given = flags({
-    "--cluster-name": cluster.clusterName,
+    [id === undefined ? "--cluster-name" : "--cluster-id"]: id ?? cluster.clusterName,
     "--region": region,
     "--role-arn": roleArn,
     "--profile": profile,
@@ -166,7 +168,7 @@ export function checkEndpoint({ proxyUrl }: EndpointOptions): Problems {
  * The local hides the cluster from the data source, which would otherwise wait for its every update.
  */
 function signedToken(site: AwsSite, cluster: ICluster): string {
-  const name = site.local("cluster-name", nameInArn(cluster.clusterArn)).asString;
+  const name = site.local("cluster-name", outpostId(cluster) ?? nameInArn(cluster.clusterArn)).asString;
   return site.data(DataAwsEksClusterAuth, [], { name }).token;
 }
 
@@ -189,6 +191,11 @@ function* checkInheritance(
   const cause = `runs a command that cannot take over the AWS provider's ${lost[0]}, so it may log in as someone else.`;
   const fix = 'Give it a profile with the same credentials, or log in with { method: "token" }.';
   yield warning("exec-credentials", prop, cause, fix);
+}
+
+/** A local cluster on Outposts takes tokens for its id, not its name. */
+function outpostId(cluster: ICluster): string | undefined {
+  return partsOf(cluster).outpost ? cluster.clusterId : undefined;
 }
 
 function assumedRoles(provider: AwsProvider | undefined): AwsProviderAssumeRole[] {

@@ -86,7 +86,14 @@ function orderAll(cluster: ICluster): void {
     if (namespace !== undefined && nodeSources.length > 0 && !hasStandingCompute(cluster, namespace))
       orderWherePossible(cluster, resource, nodeSources);
   }
-  if (webhooks.length > 0) for (const resource of all.keys()) orderWherePossible(cluster, resource, webhooks);
+  if (webhooks.length === 0) return;
+  for (const resource of [...all.keys()].filter(meetsWebhooks))
+    orderWherePossible(cluster, resource, webhooks);
+}
+
+/** A namespace or a Secret of the kubernetes provider does not wait: the webhook's own release may refer to it. */
+function meetsWebhooks({ terraformResourceType }: TerraformResource): boolean {
+  return !/^kubernetes_(?!(service|ingress|manifest)(_v1)?$)/.test(terraformResourceType);
 }
 
 const resourceLists = new WeakMap<TerraformStack, TerraformResource[]>();
