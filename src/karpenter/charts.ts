@@ -54,13 +54,15 @@ export function installCharts(
   if (upgradeGuard) guardKarpenter(site, cluster, version);
   const crdRelease = charts.crds && installCrds(site, props, charts.crds);
   const release = createRelease(site, cluster, {
-    id: [],
+    // Not the bare id: a hand-written helm_release.karpenter has to be forgotten while this one is imported.
+    id: ["controller"],
     prop: "",
     chart: charts.controller,
     settings: { skipCrds: true, ...props },
     dependsOn: [crdRelease, ...needs],
   });
-  return { crdRelease, release, versionRecord: recordVersion(site, cluster, version, release) };
+  const versionRecord = upgradeGuard ? recordVersion(site, cluster, version, release) : undefined;
+  return { crdRelease, release, versionRecord };
 }
 
 function installCrds(site: AwsSite, props: Settled, chart: ChartDescription): Release {

@@ -227,7 +227,8 @@ export interface KarpenterProps extends AwsProps, ReleaseSettings {
    */
   readonly gitOps?: boolean;
   /**
-   * Whether a plan fails when the version would skip a release that an upgrade has to stop at.
+   * Whether a plan fails when the version would skip a release that an upgrade has to stop at. It also keeps
+   * the deployed version in an SSM parameter, which the cluster's guard reads.
    * @default true, and off with `gitOps`
    */
   readonly upgradeGuard?: boolean;
