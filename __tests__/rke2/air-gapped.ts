@@ -15,7 +15,7 @@ export const REGISTRIES = {
 };
 
 /** A cluster with nearly every option, at a later generation, and its pool in a stack of its own. */
-export function airGappedStacks(): { servers: TerraformStack; agents: TerraformStack } {
+export function airGappedStacks(proxyUrl: string): { servers: TerraformStack; agents: TerraformStack } {
   const app = newApp();
   const servers = newStack({ app, id: "servers" });
   const agents = newStack({ app, id: "agents" });
@@ -40,7 +40,7 @@ export function airGappedStacks(): { servers: TerraformStack; agents: TerraformS
     rke2ArtifactUrl: "https://mirror.example.com/rke2",
     awscliUrl: "https://mirror.example.com/aws.zip?a=$b&c",
     caCertificates: CA,
-    proxy: { url: "http://127.0.0.1:9", noProxy: [".example.com"] },
+    proxy: { url: proxyUrl, noProxy: [".example.com"] },
     registries: REGISTRIES,
     cisProfile: true,
     createAcl: true,

@@ -1,6 +1,7 @@
 import { afterEach } from "vitest";
 import type { Account } from "./world/account.js";
 import { poolOf, type Pool } from "./world/pool.js";
+import type { WarmCli } from "./world/warm-cli.js";
 import { World } from "./world/world.js";
 
 /** The pools that Terraform made for one cluster. */
@@ -12,6 +13,7 @@ export interface Deployed {
 /** Filled in once the stacks are applied. */
 export interface Deployment {
   account: Account;
+  warmCli: WarmCli;
   quickstart: Deployed;
   cloudEnabled: Deployed;
   airGapped: Deployed;
@@ -31,7 +33,7 @@ export function useWorlds(deployment: Deployment): (cluster?: Deployed) => Promi
     }
   });
   return (cluster = deployment.quickstart) => {
-    const world = new World(deployment.account, cluster.servers);
+    const world = new World(deployment.account, cluster.servers, deployment.warmCli.url);
     worlds.push(world);
     return world.clear();
   };

@@ -89,8 +89,8 @@ export function describeElection(deployment: Deployment): void {
 
     test("3 servers race: one founds, and neither the others nor an agent join before it is ready", async () => {
       const world = await newWorld();
-      const agent = await world.launch({}, deployment.quickstart.agents);
-      await race(world, 3, {}, [agent]);
+      const agent = await world.launch({ coldCli: true }, deployment.quickstart.agents);
+      await race(world, 3, { coldCli: true }, [agent]);
       await expectOneCluster(world, 4);
       const [token, agentToken] = await Promise.all(
         ["token", "agent-token"].map((key) => world.account.get(`${world.bucket}/${key}`)),

@@ -11,6 +11,8 @@ import { deployedIn, useWorlds, type Deployment } from "./deployment.js";
 import { describeElection } from "./election-scenarios.js";
 import { describeInstall } from "./install-scenarios.js";
 import { Account } from "./world/account.js";
+import { startWarmCli } from "./world/warm-cli.js";
+import { describeGenerated } from "./generated-scenarios.js";
 
 const deployment = {} as Deployment;
 const variables = { text: AWKWARD };
@@ -19,7 +21,7 @@ let terraform: Record<"quickstart" | "cloudEnabled" | "servers" | "agents", Work
 
 beforeAll(async () => {
   sandbox = await startSandbox();
-  const airGapped = airGappedStacks();
+  const airGapped = airGappedStacks(sandbox.url);
   terraform = {
     quickstart: sandbox.workspace(new Rke2QuickstartStack(newApp(), "quickstart")),
     cloudEnabled: sandbox.workspace(new Rke2CloudEnabledStack(newApp(), "cloud-enabled")),
@@ -32,6 +34,7 @@ beforeAll(async () => {
     cloudEnabled.apply(),
     servers.apply({ variables }).then(() => agents.apply()),
   ]);
+  deployment.warmCli = await startWarmCli(sandbox);
   deployment.account = new Account(sandbox, "eu-west-1");
   deployment.quickstart = deployedIn(await quickstart.state());
   deployment.cloudEnabled = deployedIn(await cloudEnabled.state());
@@ -42,12 +45,17 @@ beforeAll(async () => {
   await deployment.account.put(SNAPSHOT, "etcd data");
 }, 900_000);
 
-afterAll(() => sandbox?.stop());
+afterAll(async () => {
+  deployment.warmCli?.stop();
+  await sandbox?.stop();
+});
 
 describe("node scripts", { timeout: 600_000 }, () => {
   describeInstall(deployment);
   describeElection(deployment);
 });
+
+describeGenerated(() => sandbox);
 
 describe("stacks", { timeout: 600_000 }, () => {
   const newWorld = useWorlds(deployment);
@@ -88,10 +96,9 @@ describe("stacks", { timeout: 600_000 }, () => {
       enableCcm: true,
       enableAutoscaler: true,
     });
-    const rights = (statements: readonly any[]): string[] =>
-      statements
-        .map((s) => JSON.stringify([[s.Action].flat().sort(), [s.Resource].flat().sort(), s.Condition]))
-        .sort();
+    const sorted = (value: string | string[]): string[] => [value].flat().sort();
+    const rights = (statements: readonly any[]): object =>
+      Object.fromEntries(statements.map((s) => [s.Sid, [sorted(s.Action), sorted(s.Resource), s.Condition]]));
     expect(rights(policies.server.Statement)).toEqual(rights(deployment.cloudEnabled.servers.statements));
     expect(rights(policies.agent.Statement)).toEqual(rights(deployment.cloudEnabled.agents.statements));
   });
@@ -138,7 +145,7 @@ describe("stacks", { timeout: 600_000 }, () => {
     await sandbox.run("aws", ["autoscaling", "set-desired-capacity", ...resize]);
 
     const { quickstart, cloudEnabled, servers, agents } = terraform;
-    const diffs = [quickstart.diff(), cloudEnabled.diff(), servers.diff({ variables })];
+    const diffs = [quickstart.diff(), cloudEnabled.diff(), servers.diff({ variables }), agents.diff()];
     expect((await Promise.all(diffs)).join("")).toBe("");
     await Promise.all([
       quickstart.destroy(),

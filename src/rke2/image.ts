@@ -1,5 +1,6 @@
 import { DataAwsAmi } from "@cdktf/provider-aws/lib/data-aws-ami/index.js";
 import { DataAwsSsmParameter } from "@cdktf/provider-aws/lib/data-aws-ssm-parameter/index.js";
+import { ARM_INSTANCE_TYPE } from "../aws/instance-types.js";
 import type { AwsSite } from "../aws/site.js";
 import { tf } from "../terraform/expression.js";
 import { atPlan } from "../terraform/problem.js";
@@ -10,9 +11,6 @@ export interface Image {
   readonly id: string;
   readonly rootDevice: string;
 }
-
-/** Graviton families have a "g" after their generation, but for the first. */
-const ARM_TYPE = /^(a1|[a-z]+\d+g[a-z]*(-[a-z0-9]+)?)\./;
 
 export function findImage(site: AwsSite, props: Rke2NodeProps, instanceType: string): Image {
   const architecture = architectureOf(instanceType);
@@ -31,6 +29,6 @@ export function findImage(site: AwsSite, props: Rke2NodeProps, instanceType: str
 }
 
 function architectureOf(instanceType: string): string {
-  if (!isToken(instanceType)) return ARM_TYPE.test(instanceType) ? "arm64" : "x86_64";
-  return tf`can(regex(${ARM_TYPE.source}, ${instanceType})) ? "arm64" : "x86_64"`.asString;
+  if (!isToken(instanceType)) return ARM_INSTANCE_TYPE.test(instanceType) ? "arm64" : "x86_64";
+  return tf`can(regex(${ARM_INSTANCE_TYPE.source}, ${instanceType})) ? "arm64" : "x86_64"`.asString;
 }

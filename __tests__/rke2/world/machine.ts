@@ -22,6 +22,8 @@ export interface MachineOptions {
   readonly programs?: string[];
   /** Makes `aws` a stand-in that has this version. */
   readonly awsVersion?: string;
+  /** Starts the AWS CLI afresh for each call, as a node does. @default one loaded process serves all */
+  readonly coldCli?: boolean;
   /** Laid over the rendered settings. */
   readonly settings?: Record<string, string | number>;
   /** Changes each file before it is written. */
@@ -54,7 +56,7 @@ export class Machine {
     readonly root: string,
     readonly pool: Pool,
     readonly options: MachineOptions,
-    private readonly worldUrl: string,
+    private readonly urls: { world: string; warmCli: string },
   ) {
     for (const { path, content, mode } of filesOf(pool.userData)) {
       this.write(path, options.edit?.(content) ?? content, mode);
@@ -70,8 +72,9 @@ export class Machine {
 
   install(name: string): void {
     const real = name === "aws" && !this.options.awsVersion;
+    const cli = this.options.coldCli ? tool("aws") : join(__dirname, "warm-aws.sh");
     fs.rmSync(join(this.root, "bin", name), { force: true });
-    fs.symlinkSync(real ? tool("aws") : join(__dirname, "stand-in.sh"), join(this.root, "bin", name));
+    fs.symlinkSync(real ? cli : join(__dirname, "stand-in.sh"), join(this.root, "bin", name));
   }
 
   write(path: string, content: string, mode = 0o644): void {
@@ -133,13 +136,14 @@ export class Machine {
   }
 
   private environment(): Record<string, string> {
-    const world = `${this.worldUrl}/${this.id}`;
+    const world = `${this.urls.world}/${this.id}`;
     return {
       PATH: join(this.root, "bin"),
       HOME: this.root,
       RKE2_BOOTSTRAP_ROOT: this.root,
       REAL_CURL: onPath("curl"),
       WORLD: world,
+      WARM_CLI: this.urls.warmCli,
       AWS_EC2_METADATA_SERVICE_ENDPOINT: `${world}/metadata/`,
       AWS_ENDPOINT_URL: `${world}/aws`,
       AWS_ACCESS_KEY_ID: "test",

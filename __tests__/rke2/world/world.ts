@@ -42,6 +42,7 @@ export class World {
   constructor(
     readonly account: Account,
     readonly servers: Pool,
+    private readonly warmCli: string,
   ) {
     const settings = fileOf(servers.userData, "/etc/rke2-bootstrap/settings")!;
     const setting = (name: string): string => new RegExp(`^${name}=(.*)$`, "m").exec(settings)![1];
@@ -66,7 +67,13 @@ export class World {
     // A low timeout ends a test that would otherwise wait for ever.
     const settings = { TIMEOUT_SECONDS: 300, ...options.settings };
     const id = await this.account.launch(pool);
-    const machine = new Machine(id, root, pool, { ...options, settings }, await this.url);
+    const machine = new Machine(
+      id,
+      root,
+      pool,
+      { ...options, settings },
+      { world: await this.url, warmCli: this.warmCli },
+    );
     this.machines.push(machine);
     return machine;
   }

@@ -20,7 +20,7 @@ write_record() {
 # Whatever can fail for want of a right or a snapshot is tried first, so that such a server founds nothing.
 claim() {
   # No object has this ETag: S3 checks the right and writes nothing.
-  put_object "$BUCKET" "$KUBECONFIG_KEY" "$HERE/settings" --if-match '"0"' || true
+  put_object "$BUCKET" "$KUBECONFIG_KEY" "$HERE/settings" --if-match '"00000000000000000000000000000000"' || true
   if [[ -n $RESTORE_SNAPSHOT ]]; then
     local path=${RESTORE_SNAPSHOT#s3://}
     get_object "${path%%/*}" "${path#*/}" "$PROGRESS/${path##*/}" ||
