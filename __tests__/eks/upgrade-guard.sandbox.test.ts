@@ -148,7 +148,7 @@ test("so does a cluster whose Karpenter is in another stack", async () => {
     "v0.37.8",
     "--overwrite",
   ]);
-  expect(await top.planError({ args: ["-target=helm_release.karpenter"] })).toContain(
+  expect(await top.planError({ args: ["-target=helm_release.karpenter__controller"] })).toContain(
     "version is 1.14.1 and the cluster runs Karpenter 0.37.8, which skips a stop: only 1.0 converts stored v1beta1 objects to v1. Next safe step: go no further than 1.0.14.",
   );
 });

@@ -24,7 +24,7 @@ test("the record has its promised name, and is written after the controller", ()
   expect(onlyResource(synth(undefined), "aws_ssm_parameter")).toMatchObject({
     name: "/cdktf-aws-clusters/prod/karpenter-version",
     insecure_value: "1.14.1",
-    depends_on: ["helm_release.karpenter"],
+    depends_on: ["helm_release.karpenter__controller"],
   });
 });
 
