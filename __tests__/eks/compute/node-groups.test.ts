@@ -3,6 +3,7 @@ import path from "node:path";
 import { EksAddon } from "@cdktf/provider-aws/lib/eks-addon/index.js";
 import { describe, expect, it } from "vitest";
 import { partsOf } from "../../../src/eks/cluster-parts.js";
+import { EksCluster } from "../../../src/eks/cluster.js";
 import { EksManagedNodeGroup, FargateProfile, SelfManagedNodeGroup } from "../../../src/eks/compute/index.js";
 import {
   documentOf,
