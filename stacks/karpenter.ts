@@ -1,6 +1,6 @@
 import { DataAwsPartition } from "@cdktf/provider-aws/lib/data-aws-partition/index.js";
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
-import { TerraformOutput, TerraformStack, Token } from "cdktf";
+import { Fn, TerraformOutput, TerraformStack } from "cdktf";
 import { ClusterProviders, EksCluster, Karpenter, KubernetesManifest, Vpc } from "cdktf-aws-clusters";
 import type { Construct } from "constructs";
 
@@ -59,7 +59,8 @@ export class KarpenterStack extends TerraformStack {
 
     const outputs = { ...clusterOutputs(cluster), ...karpenterOutputs(karpenter) };
     for (const [key, value] of Object.entries(outputs)) {
-      new TerraformOutput(this, key, { value: value ?? Token.nullValue() });
+      // The cdktf command line fails on an output that is null.
+      new TerraformOutput(this, key, { value: value ?? "" });
     }
   }
 }
@@ -138,7 +139,7 @@ function clusterOutputs(cluster: EksCluster): Record<string, unknown> {
     cluster_iam_role_arn: cluster.clusterIamRoleArn,
     cluster_iam_role_name: cluster.clusterIamRoleName,
     cluster_iam_role_unique_id: cluster.clusterIamRoleUniqueId,
-    cluster_id: cluster.clusterId,
+    cluster_id: Fn.try([Fn.coalesce([cluster.clusterId]), ""]),
     cluster_identity_providers: cluster.clusterIdentityProviders,
     cluster_ip_family: cluster.clusterIpFamily,
     cluster_name: cluster.clusterName,

@@ -10,7 +10,7 @@ import { createRole, nameInArn, type Role } from "../aws/role.js";
 import { createRule } from "../aws/security-group.js";
 import type { AwsSite } from "../aws/site.js";
 import { trustServices } from "../aws/statements.js";
-import { partsOf } from "../eks/cluster-parts.js";
+import { parentName, partsOf } from "../eks/cluster-parts.js";
 import { cniPolicies } from "../eks/node-role.js";
 import { error, warning, withoutEffect, type Problems } from "../terraform/problem.js";
 import { checkAtSynth } from "../terraform/synth.js";
@@ -67,7 +67,7 @@ function createAccessEntry(site: AwsSite, props: KarpenterProps, role: Role): Ek
   }
   checkAtSynth(site.scope, () => checkAccessEntry(props, role));
   return site.resource(EksAccessEntry, "node", {
-    clusterName: props.cluster.clusterName,
+    clusterName: parentName(props.cluster),
     principalArn: role.arn,
     type: props.accessEntryType ?? "EC2_LINUX",
     tags: site.tags(),

@@ -1,3 +1,4 @@
+import { ARM_INSTANCE_TYPE } from "../aws/instance-types.js";
 import { quoted } from "../terraform/limits.js";
 import type { Problems } from "../terraform/problem.js";
 import { nearest } from "../terraform/suggestion.js";
@@ -120,14 +121,14 @@ function* checkInstanceTypes(byKey: ReadonlyMap<string, readonly Constraint[]>):
 
 /** What a name such as `m7g.large` or `m7g` says. Names of any other form, such as `u-6tb1`, say nothing. */
 function labelsOf(name: string): [label: string, value: string][] {
-  const [, family, category = "", generation = "", options = "", size] =
-    /^(([a-z]+)(\d+)([a-z-]*))(?:\.([\w-]+))?$/.exec(name) ?? [];
+  const [, family, category = "", generation = "", size] =
+    /^(([a-z]+)(\d+)[a-z-]*)(?:\.([\w-]+))?$/.exec(name) ?? [];
   if (family === undefined || category === "mac") return [];
   const labels: [string, string][] = [
     [`${AWS}instance-family`, family],
     [`${AWS}instance-category`, category],
     [`${AWS}instance-generation`, generation],
-    ["kubernetes.io/arch", options.startsWith("g") || family === "a1" ? "arm64" : "amd64"],
+    ["kubernetes.io/arch", ARM_INSTANCE_TYPE.test(`${family}.`) ? "arm64" : "amd64"],
   ];
   return size === undefined ? labels : [...labels, [`${AWS}instance-size`, size]];
 }
