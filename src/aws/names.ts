@@ -1,6 +1,6 @@
 import { tf } from "../terraform/expression.js";
 import { quoted } from "../terraform/limits.js";
-import { atPlan, error, type Problems } from "../terraform/problem.js";
+import { atPlan, error, propPath, type Problems } from "../terraform/problem.js";
 import type { Site } from "../terraform/site.js";
 import { isToken } from "../terraform/tokens.js";
 import type { NameOptions } from "./options.js";
@@ -55,7 +55,7 @@ export function derivedName(prop: string, input: string, suffix = "", prefix = "
 /** Chooses between `name` and `name_prefix`, and checks the result in terms of what the user wrote. */
 export function resourceName(site: Site, request: NameRequest): ResourceName {
   const { options, separator = "-" } = request;
-  const option = (name: string): string => (request.prop === "" ? name : `${request.prop}.${name}`);
+  const option = (name: string): string => propPath(request.prop, name);
   const base = options.name === undefined ? request.fallback : derivedName(option("name"), options.name);
   const isPrefix = options.useNamePrefix ?? true;
   const waysOut = [

@@ -44,6 +44,7 @@ export interface AwsParent extends IConstruct {
 }
 
 const lookups = new WeakMap<Construct, Map<string, string>>();
+const checkedTags = new WeakMap<IConstruct, Tags | undefined>();
 const defaultProviders = new WeakMap<TerraformStack, AwsProvider>();
 
 /** A `Site` that gives each AWS resource its provider and region, and knows the account that they are in. */
@@ -62,7 +63,8 @@ export class AwsSite extends Site {
     this.region =
       props.region ?? parent?.region ?? (parent && !sameStack ? this.regionAcross(parent) : undefined);
     this.ownTags = props.tags;
-    this.check(checkAllTags(props));
+    checkedTags.set(scope, props.tags);
+    this.check(checkAllTags({ ...props, tags: notInherited(props.tags, parent) }));
     checkAtSynth(scope, () => this.checkProvider());
   }
 
@@ -196,6 +198,12 @@ function sourceOf<Source extends DataAwsPartition | DataAwsCallerIdentity>(
   const sources = site.scope.node.children.filter((child): child is Source => child instanceof type);
   const found = sources.find((source) => source.provider?.alias === config.provider?.alias);
   return found ?? site.data(type, name, config);
+}
+
+/** A tag that comes from the parent has been reported there. */
+function notInherited(tags: Tags = {}, parent?: AwsParent): Tags {
+  const inherited = (parent && checkedTags.get(parent)) ?? {};
+  return Object.fromEntries(Object.entries(tags).filter(([key, value]) => inherited[key] !== value));
 }
 
 function defaultProviderOf(stack: TerraformStack): AwsProvider | undefined {

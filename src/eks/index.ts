@@ -20,3 +20,6 @@ export type {
   NodeRuleOptions,
   NodeSecurityGroupOptions,
 } from "./security-groups.js";
+export { EksCapability, type ArgoCdConfiguration, type EksCapabilityProps } from "./capability.js";
+export type { HybridNodeRoleProps, TrustAnchorNotification } from "./hybrid-node-role-props.js";
+export { HybridNodeRole, type HybridNodeRoleResources } from "./hybrid-node-role.js";

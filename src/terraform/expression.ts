@@ -86,8 +86,10 @@ function isOneToken(text: string): boolean {
 }
 
 function escapeQuoted(text: string): string {
-  return text.replace(/["\\\p{Cc}]|[$%](?=[{$%-]|$)/gu, (character) => {
+  return text.replace(/["\\\p{Cc}]|[$%](?=[{$%\p{Cc}-]|$)/gu, (character: string, at: number) => {
     if (`"\\\n\r\t`.includes(character)) return JSON.stringify(character).slice(1, -1);
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    const code = `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    // CDKTF would read the code's digits as the start of a number token that follows.
+    return text[at + 1] === "-" ? `\${"${code}"}` : code;
   });
 }

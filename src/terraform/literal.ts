@@ -1,21 +1,23 @@
 import { isPlainObject, isToken, splitAtTokens } from "./tokens.js";
 
-/** `$` and `%` before a brace, a token (the end of a fragment) or a number token. */
-const TEMPLATE_STARTERS = /[$%]+(?=\{|$|-\d)/g;
+/** `$` and `%` may start a template. After a lone carriage return, Terraform takes all the rest for text. */
+const SIGNS = /(?:[$%]|\r(?!\n))+/g;
 
 /** Keys that CDKTF would take for a prototype or for a construct. */
 const RESERVED_KEYS = new Set(["__proto__", "_children"]);
 
 /** Makes Terraform read the text as it stands, while the tokens in it keep working. */
 export function literal(text: string): string {
-  if (!text.includes("$") && !text.includes("%")) return text;
+  if (!/[$%\r]/.test(text)) return text;
   const hasTokens = isToken(text);
   const escapeFragment = (fragment: string): string =>
-    fragment.replace(TEMPLATE_STARTERS, (run: string, at: number) => {
-      const beforeBrace = fragment[at + run.length] === "{";
-      if (!beforeBrace && !hasTokens) return run;
+    fragment.replace(SIGNS, (run: string, at: number) => {
+      const next = fragment.slice(at + run.length, at + run.length + 2);
       // Near a token CDKTF takes "$${" for the start of an expression, and drops the token's braces.
-      return beforeBrace && run.length === 1 && !hasTokens ? run + run : `\${"${run}"}`;
+      if (next.startsWith("{") && !hasTokens && /^[$%]$/.test(run)) return run + run;
+      // A string token comes after the fragment, and a number token starts with a minus.
+      const beforeToken = hasTokens && /^$|^-\d/.test(next);
+      return next.startsWith("{") || beforeToken || run.includes("\r") ? `\${${JSON.stringify(run)}}` : run;
     });
   return splitAtTokens(text)
     .map((fragment, place) => (place % 2 === 0 ? escapeFragment(fragment) : fragment))

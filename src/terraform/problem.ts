@@ -31,10 +31,11 @@ export function atPlan(condition: Expression, prop: string, cause: string, fix: 
   return { prop, cause, fix, condition };
 }
 
-/** Joins a prop's path and a key: `a.b`, `a[0]`, `a["x/y"]`. */
+/** Joins a prop's path and a key: `a.b`, `a[0]`, `a["x/y"]`. For flat props, `policy*` and `name` give `policyName`. */
 export function propPath(parent: string, ...keys: (string | number)[]): string {
   return keys.reduce<string>((path, key) => {
     if (typeof key === "number" || !/^[\w-]+$/.test(key)) return `${path}[${JSON.stringify(key)}]`;
+    if (path.endsWith("*")) return path.slice(0, -1) + key.charAt(0).toUpperCase() + key.slice(1);
     return path === "" ? key : `${path}.${key}`;
   }, parent);
 }

@@ -19,7 +19,7 @@ import { holdsToken, isPlainObject, isToken } from "./tokens.js";
 
 /** Far above real use: Helm values seldom pass 10 levels. */
 const MAX_DEPTH = 64;
-const MAX_VALUES = 1_000_000;
+const MAX_VALUES = 250_000;
 
 /** Stands in for a required value that is wrong. Checks skip it as they skip any token, and synth fails. */
 const UNKNOWN = tf`null`;
@@ -39,7 +39,7 @@ export function readProps<Props>(
   const shape = { named: type };
   const copy = reader.read(props ?? {}, shape, prop) ?? reader.standIn(shape);
   report(scope, reader.problems);
-  if (reader.stuck) failNow(scope);
+  if (reader.stuck || reader.values > MAX_VALUES) failNow(scope);
   return copy as Props;
 }
 
@@ -48,7 +48,7 @@ class PropsReader {
   /** A required construct is missing, and nothing can stand in for it. */
   stuck = false;
   private readonly ancestors = new Set<object>();
-  private values = 0;
+  values = 0;
 
   constructor(private readonly shapes: Shapes) {}
 

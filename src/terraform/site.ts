@@ -107,9 +107,25 @@ export class Site {
     create: (id: string) => Element,
   ): Element {
     const names = typeof name === "string" ? [name] : name;
-    const element = create(freeId(this.scope, [kind, ...names.map(addressSegment)].join(".")));
+    const id = freeId(this.scope, [kind, ...names.map(addressSegment)].join("."));
+    const element = withoutStackTraces(() => create(id));
     element.overrideLogicalId(logicalId(this.scope, names));
     return element;
+  }
+}
+
+/**
+ * CDKTF formats a whole stack trace for each nested block of a binding, used or not.
+ * They would all point here. An error that is thrown meanwhile keeps its trace.
+ */
+function withoutStackTraces<Result>(create: () => Result): Result {
+  const { captureStackTrace } = Error;
+  // This fails quietly where Error is frozen.
+  Reflect.set(Error, "captureStackTrace", () => {});
+  try {
+    return create();
+  } finally {
+    Reflect.set(Error, "captureStackTrace", captureStackTrace);
   }
 }
 

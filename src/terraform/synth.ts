@@ -52,12 +52,18 @@ const origins = new WeakMap<IConstruct, Map<string, { owner: IConstruct; prop: s
  * token first, and `Testing.synth` skips validations.
  */
 class SynthHook extends TerraformElement {
+  private hasJustRun = false;
+
+  /** A stack that is rendered asks every element for this first. One that is prepared does not. */
   override toMetadata(): object {
-    return this.toTerraform();
+    failOnErrors(this);
+    this.hasJustRun = true;
+    return {};
   }
 
   override toTerraform(): object {
-    failOnErrors(this);
+    if (!this.hasJustRun) failOnErrors(this);
+    this.hasJustRun = false;
     return {};
   }
 }
@@ -144,7 +150,9 @@ function errorsOf(findings: readonly Finding[]): ReportedProblem[] {
       cause: problem.cause,
       fix: problem.fix,
     };
-    errors.set(JSON.stringify(reported), reported);
+    // One bad name goes into several derived ones.
+    const key = JSON.stringify([reported.construct, reported.prop, reported.cause]);
+    if (!errors.has(key)) errors.set(key, reported);
   }
   return [...errors.values()];
 }
