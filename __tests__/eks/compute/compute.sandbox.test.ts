@@ -7,6 +7,7 @@ import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { parse as parseYaml } from "yaml";
+import { EksCluster, Vpc } from "../../../src/index.js";
 import { tf } from "../../../src/terraform/expression.js";
 import { startSandbox, tool, type Plan, type Sandbox, type Workspace } from "../../sandbox/index.js";
 import { newStack, variable } from "../../support/synth.js";
@@ -161,7 +162,9 @@ it("delivers user data that parses, with the user's text byte for byte", async (
       bootstrapExtraArgs: "-x",
     },
   };
-  for (const [key, options] of Object.entries(groups)) ADD.self(cluster, key, options);
+  const ipv4Cluster = plainCluster(stack, { clusterName: cluster.clusterName }, "ipv4");
+  for (const [key, options] of Object.entries(groups))
+    ADD.self(key === "windows" ? ipv4Cluster : cluster, key, options);
   const plan = await workspaceWithFiles(stack).plan();
   const userData = (key: string): string => decoded(planned(plan, "aws_launch_template", key).user_data);
 
@@ -220,11 +223,63 @@ it("checks tokens at plan, by the prop's name", async () => {
   };
   for (const [key, options] of Object.entries(groups))
     ADD.managed(cluster, key, { ...options, iamRole }, "groups");
+  const newer = plainCluster(stack, { kubernetesVersion: text("newer", "1.33") }, "newer");
+  ADD.managed(newer, "old", { amiType: "AL2_x86_64", iamRole }, "groups");
   const errors = await sandbox.workspace(stack).planError();
 
+  expect(errors).toContain("[test/newer] groups.old.amiType is Amazon Linux 2");
   expect(errors.match(/\[test\/eks\] \S+/g)?.sort()).toEqual(
     ["big.userData", "label.labels.tier", "sizes.minSize", "skew.kubernetesVersion"].map(
       (prop) => `[test/eks] groups.${prop}`,
     ),
   );
+});
+
+it("deploys each kind of compute, changes a desired size only when told to, and leaves nothing", async () => {
+  const build = (size: number): TerraformStack => {
+    const stack = newStack();
+    const vpc = new Vpc(stack, "vpc", {
+      name: "compute",
+      enableNatGateway: false,
+      privateSubnets: ["10.0.0.0/24", "10.0.1.0/24"],
+    });
+    const sizes = { minSize: size, desiredSize: size };
+    const following = { ...sizes, ignoreDesiredSizeChanges: false };
+    new EksCluster(stack, "eks", {
+      name: "compute",
+      kubernetesVersion: "1.35",
+      vpcId: vpc.vpcId,
+      subnetIds: vpc.privateSubnets,
+      kmsKey: false,
+      addons: { "vpc-cni": {} },
+      eksManagedNodeGroups: { scaled: sizes, fixed: following },
+      selfManagedNodeGroups: {
+        own: { ...following, securityGroup: { ingressRules: { ssh: { fromPort: 22, self: true } } } },
+      },
+      fargateProfiles: { pods: { selectors: [{ namespace: "pods" }] } },
+    });
+    return stack;
+  };
+  const terraform = sandbox.workspace(build(1));
+  await terraform.apply();
+
+  const plan = await terraform.update(build(2)).plan();
+  const changed = plan.resource_changes.filter(({ change }) => change.actions[0] !== "no-op");
+  expect(changed.map(({ name, change }) => `${change.actions} ${name.split("__").at(-1)}`).sort()).toEqual([
+    "update fixed",
+    "update own",
+    "update scaled",
+  ]);
+  expect(planned(plan, "aws_eks_node_group", "scaled").scaling_config[0]).toMatchObject({
+    min_size: 2,
+    desired_size: 1,
+  });
+  expect(planned(plan, "aws_eks_node_group", "fixed").scaling_config[0]).toMatchObject({
+    min_size: 2,
+    desired_size: 2,
+  });
+  expect(planned(plan, "aws_autoscaling_group", "own")).toMatchObject({ min_size: 2, desired_capacity: 2 });
+
+  await terraform.destroy({ args: ["-refresh=false"] });
+  expect(await sandbox.leftovers()).toEqual([]);
 });

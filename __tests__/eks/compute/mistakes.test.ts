@@ -91,6 +91,7 @@ const EITHER_KIND: Row[] = [
     "every port",
   ],
   [rule({ fromPort: 1, cidrIpv4: "10.0.0.1/8" }), "securityGroup.ingressRules.web.cidrIpv4", "host bits"],
+  [{ amiType: "WINDOWS_CORE_2022_x86_64" }, "amiType", "IPv6", { ipFamily: "ipv6" }],
   [{ subnetIds: [] }, "subnetIds", "is empty"],
 ];
 
@@ -317,4 +318,16 @@ it("refuses what a local cluster on Outposts cannot have", () => {
     expect.stringMatching(/one: .*Outposts/),
     expect.stringMatching(/three: .*Outposts/),
   ]);
+});
+
+it.each<[Kind, object]>([
+  ["managed", { useNamePrefix: false }],
+  ["self", { useNamePrefix: false }],
+  ["fargate", { selectors: [{ namespace: "a" }] }],
+])("refuses one name for two of the kind %s", (kind, options) => {
+  const problems = problemsOf((stack) => {
+    const cluster = plainCluster(stack);
+    for (const key of ["one", "two"]) ADD[kind](cluster, key, { ...options, name: "same" } as any, "groups");
+  });
+  expect(problems).toEqual([expect.stringMatching(/groups.two.name gives a second .* the name "same"/)]);
 });

@@ -296,3 +296,14 @@ it("asks AWS each question once, however many groups there are", () => {
     aws_partition: 1,
   });
 });
+
+it("does not look up an imported cluster for what a managed group does not need", () => {
+  const stack = newStack();
+  const cluster = EksCluster.fromAttributes(stack, "eks", {
+    name: "prod",
+    kubernetesVersion: "1.35",
+    ipFamily: "ipv4",
+  });
+  new EksManagedNodeGroup(stack, "web", { cluster, subnetIds: ["subnet-a"] });
+  expect(synthJson(stack).data.aws_eks_cluster).toBeUndefined();
+});

@@ -1,9 +1,11 @@
+import { tf } from "../../terraform/expression.js";
 import { quoted } from "../../terraform/limits.js";
-import { error, warning, type Problems } from "../../terraform/problem.js";
+import { atPlan, error, warning, type Problems } from "../../terraform/problem.js";
 import { nearest } from "../../terraform/suggestion.js";
-import { known } from "../../terraform/tokens.js";
+import { isToken, known } from "../../terraform/tokens.js";
 import { hasAl2Images, LAST_KUBERNETES_WITH_AL2 } from "../../versions/kubernetes.js";
-import { parseVersion } from "../../versions/version.js";
+import { parseVersion, versionOf } from "../../versions/version.js";
+import type { IpFamily } from "../cluster-interface.js";
 
 const AMI_TYPES = [
   "AL2023_x86_64_STANDARD",
@@ -99,9 +101,23 @@ export function* checkAmiType(amiType: string): Problems {
 
 /** Checks that AWS publishes this type of image for the version. */
 export function* checkAmiExists(amiType: string, version: string): Problems {
-  if (amiFamily(amiType) !== "al2" || !parseVersion(version) || hasAl2Images(version)) return;
-  const cause = `is Amazon Linux 2, which ends at Kubernetes ${LAST_KUBERNETES_WITH_AL2}, and the nodes would run ${version}.`;
-  yield error("amiType", cause, "Use an AL2023 or Bottlerocket type.");
+  if (amiFamily(amiType) !== "al2") return;
+  const cause = `is Amazon Linux 2, which ends at Kubernetes ${LAST_KUBERNETES_WITH_AL2}`;
+  const fix = "Use an AL2023 or Bottlerocket type.";
+  if (isToken(version)) {
+    const exists = tf`try(split(".", ${version})[1] <= ${versionOf(LAST_KUBERNETES_WITH_AL2).minor}, true)`;
+    yield atPlan(exists, "amiType", `${cause}.`, fix);
+  } else if (parseVersion(version) && !hasAl2Images(version))
+    yield error("amiType", `${cause}, and the nodes would run ${version}.`, fix);
+}
+
+export function* checkIpFamily(amiType: string, ipFamily: IpFamily): Problems {
+  if (amiFamily(amiType) === "windows" && ipFamily === "ipv6")
+    yield error(
+      "amiType",
+      "is Windows, which EKS does not support in an IPv6 cluster.",
+      "Use Linux, or an IPv4 cluster.",
+    );
 }
 
 /** `instanceTypes` holds each type with the path of its prop. */

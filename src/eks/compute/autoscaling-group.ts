@@ -13,6 +13,7 @@ import { error } from "../../terraform/problem.js";
 import type { PartConfig } from "../../terraform/site.js";
 import { isToken } from "../../terraform/tokens.js";
 import { partsOf } from "../cluster-parts.js";
+import { claimName } from "./identity.js";
 import type { NodeTemplate } from "./launch-template.js";
 import { sizesOf } from "./node-group.js";
 import type { SelfManagedNodeGroupProps as Props } from "./self-managed-node-group-options.js";
@@ -55,6 +56,7 @@ export function createAutoscalingGroup(
   dependsOn: readonly (TerraformResource | undefined)[],
 ): AutoscalingGroup {
   const { minSize, maxSize, desiredSize } = sizesOf(props);
+  if (props.useNamePrefix === false) site.check(claimName(props.cluster, GROUP_NAME.kind, name));
   const group = site.resource(AutoscalingGroup, [], {
     ...resourceName(site, { rule: GROUP_NAME, prop: "", options: props, fallback: name }).config,
     ...(Object.fromEntries(PLAIN_GROUP_PROPS.map((prop) => [prop, props[prop]])) as Settings),

@@ -17,7 +17,7 @@ import type { FargateSelector, ICluster } from "../cluster-interface.js";
 import { parentName, partsOf } from "../cluster-parts.js";
 import { cniPolicies, type NodeRoleOptions } from "../node-role.js";
 import { SHAPES } from "../shapes.generated.js";
-import { identify } from "./identity.js";
+import { claimName, identify } from "./identity.js";
 import { outputsOf } from "./outputs.js";
 
 /** Which pods run on Fargate. EKS cannot change a profile, so a new name, selector or subnet replaces it. */
@@ -91,7 +91,7 @@ export class FargateProfile extends Construct {
     const { cluster, selectors } = props;
     const site = new AwsSite(this, props, cluster);
     const { name } = identify(id, input, props.name);
-    site.check(checkProfile(props, name));
+    site.check(checkProfile(props, name), claimName(cluster, PROFILE_NAME.kind, name));
 
     const role = createExecutionRole(site, props, name);
     // EKS works on one profile of a cluster at a time. The provider holds a lock for that, so no order is needed.

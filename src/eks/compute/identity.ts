@@ -1,4 +1,7 @@
 import { derivedName, type DerivedName } from "../../aws/names.js";
+import { error, type Problems } from "../../terraform/problem.js";
+import { known } from "../../terraform/tokens.js";
+import type { ICluster } from "../cluster-interface.js";
 
 /** What a node group or a Fargate profile is called. */
 export interface Identity {
@@ -9,6 +12,7 @@ export interface Identity {
 }
 
 const keys = new WeakMap<object, string>();
+const takenNames = new WeakMap<ICluster, Set<string>>();
 
 /** Marks these props as those of a cluster's map entry. */
 export function withKey<Props extends object>(key: string, props: Props): Props {
@@ -29,4 +33,17 @@ export function withSuffix(name: DerivedName, suffix: string): DerivedName {
 /** The name of a group's own security group and placement group. */
 export function withClusterName(clusterName: string, name: DerivedName): DerivedName {
   return { ...name, value: `${clusterName}-${name.value}` };
+}
+
+/** Takes a name that gets no suffix, and reports it if another of this kind in the cluster has it. */
+export function* claimName(cluster: ICluster, kind: string, name: DerivedName): Problems {
+  const taken = takenNames.get(cluster) ?? new Set<string>();
+  const claim = `${kind} ${name.value}`;
+  if (known(name.value) !== undefined && taken.has(claim))
+    yield error(
+      name.prop,
+      `gives a second ${kind} of the cluster the name "${name.value}".`,
+      "Give it a name of its own.",
+    );
+  takenNames.set(cluster, taken.add(claim));
 }

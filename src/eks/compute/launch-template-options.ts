@@ -99,7 +99,10 @@ export interface NodeNetworkInterface extends Omit<
     /** Whether TCP uses it. @default false */
     readonly enaSrdEnabled?: boolean;
     /** Whether UDP uses it too. @default off */
-    readonly enaSrdUdpSpecification?: { readonly enaSrdUdpEnabled?: boolean };
+    readonly enaSrdUdpSpecification?: {
+      /** Whether it is on. @default false */
+      readonly enaSrdUdpEnabled?: boolean;
+    };
   };
 }
 
@@ -131,13 +134,19 @@ export interface InstanceOptions extends UserDataOptions {
   /** Cores, threads and AMD SEV-SNP. @default the instance type's */
   readonly cpuOptions?: aws.LaunchTemplateCpuOptions;
   /** The CPU credits of burstable types. @default the instance type's */
-  readonly creditSpecification?: { readonly cpuCredits?: "standard" | "unlimited" };
+  readonly creditSpecification?: {
+    /** Whether an instance may burst past its credits, at a charge. @default the instance type's */
+    readonly cpuCredits?: "standard" | "unlimited";
+  };
   /** Whether the API refuses to terminate the instances. @default false */
   readonly disableApiTermination?: boolean;
   /** Whether the instances are EBS-optimized. @default the instance type's */
   readonly ebsOptimized?: boolean;
   /** Nitro Enclaves. @default off */
-  readonly enclaveOptions?: { readonly enabled?: boolean };
+  readonly enclaveOptions?: {
+    /** Whether they are on. @default false */
+    readonly enabled?: boolean;
+  };
   /** Whether CloudWatch gets the instances' metrics each minute, at a charge. @default false */
   readonly enableMonitoring?: boolean;
   /** Spot or Capacity Block purchasing. @default On-Demand */
@@ -149,7 +158,10 @@ export interface InstanceOptions extends UserDataOptions {
   /** License Manager configurations. @default none */
   readonly licenseSpecifications?: readonly aws.LaunchTemplateLicenseSpecification[];
   /** Whether EC2 recovers an instance from failed hardware. @default it does */
-  readonly maintenanceOptions?: { readonly autoRecovery?: "default" | "disabled" };
+  readonly maintenanceOptions?: {
+    /** "disabled" turns it off. @default "default" */
+    readonly autoRecovery?: "default" | "disabled";
+  };
   /** The instance metadata service. @default IMDSv2 only, with a hop limit of 1 */
   readonly metadataOptions?: MetadataOptions;
   /** The network interfaces. @default one */

@@ -62,7 +62,7 @@ export function nodeTemplate(site: AwsSite, request: TemplateRequest): NodeTempl
   }
   site.check(checkLaunchTemplate(props, options));
   const groupName = withClusterName(cluster.name, request.identity.name);
-  const own = createOwnSecurityGroup(site, props, cluster.vpcId, groupName);
+  const own = createOwnSecurityGroup(site, props, cluster, groupName);
   const placementGroup =
     (props.createPlacementGroup ?? props.enableEfaSupport)
       ? site.resource(PlacementGroup, [], { name: groupName.value, strategy: "cluster", tags: site.tags() })

@@ -12,6 +12,7 @@ import {
   checkAmiExists,
   checkAmiType,
   checkArchitecture,
+  checkIpFamily,
   DEFAULT_AMI_TYPE,
 } from "./ami.js";
 import { checkNoTemplateProps } from "./launch-template-checks.js";
@@ -46,6 +47,7 @@ export function* checkManagedNodeGroup(props: Props): Problems {
   yield* props.amiId !== undefined || props.amiType === "CUSTOM"
     ? checkOwnImage(props)
     : checkEksImage(props);
+  if (props.amiType) yield* checkIpFamily(props.amiType, props.cluster.ipFamily);
   yield* checkInstances(props);
   yield* checkPlacementZones(props, props.subnetIds ?? props.cluster.subnetIds);
   yield* checkLabelsAndTaints(props);

@@ -11,7 +11,7 @@ import { isToken } from "../../terraform/tokens.js";
 import { parentName, partsOf, type Compute } from "../cluster-parts.js";
 import { SHAPES } from "../shapes.generated.js";
 import { amiFamily, DEFAULT_AMI_TYPE, type AmiFamily } from "./ami.js";
-import { identify, withSuffix, type Identity } from "./identity.js";
+import { claimName, identify, withSuffix, type Identity } from "./identity.js";
 import { nodeTemplate, type NodeTemplate } from "./launch-template.js";
 import { latestAmi } from "./lookups.js";
 import { checkManagedNodeGroup } from "./managed-node-group-checks.js";
@@ -142,6 +142,7 @@ function createNodeGroup(
     options: props,
     fallback: identity.name,
   });
+  if (props.useNamePrefix === false) site.check(claimName(cluster, NODE_GROUP_NAME.kind, identity.name));
   const nodeGroup = site.resource(EksNodeGroup, [], {
     clusterName: parentName(cluster),
     nodeGroupName: name.config.name,

@@ -8,6 +8,7 @@ import { checkGroupText, createSecurityGroup } from "../../aws/security-group.js
 import type { AwsSite } from "../../aws/site.js";
 import { error, propPath, within, type Problems } from "../../terraform/problem.js";
 import { known } from "../../terraform/tokens.js";
+import type { ICluster } from "../cluster-interface.js";
 import type { NodeGroupOptions, NodeGroupRule } from "./node-group-options.js";
 
 export interface OwnSecurityGroup {
@@ -28,7 +29,7 @@ const DIRECTIONS = [
 export function createOwnSecurityGroup(
   site: AwsSite,
   props: NodeGroupOptions,
-  vpcId: string,
+  cluster: ICluster,
   defaultName: DerivedName,
 ): OwnSecurityGroup | undefined {
   if (props.securityGroup === false) return undefined;
@@ -50,7 +51,7 @@ export function createOwnSecurityGroup(
     prop: "securityGroup",
     options,
     defaultName,
-    vpcId,
+    vpcId: cluster.vpcId,
   });
   const rules = wanted.map(({ direction, prop, type, key, rule }) => {
     site.check(within(propPath("securityGroup", prop, key), checkRule(rule)));

@@ -4,7 +4,14 @@ import { checkPattern } from "../../terraform/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
 import { known, knownItems } from "../../terraform/tokens.js";
 import { partsOf } from "../cluster-parts.js";
-import { amiFamily, checkAmiExists, checkAmiType, checkArchitecture, DEFAULT_AMI_TYPE } from "./ami.js";
+import {
+  amiFamily,
+  checkAmiExists,
+  checkAmiType,
+  checkArchitecture,
+  checkIpFamily,
+  DEFAULT_AMI_TYPE,
+} from "./ami.js";
 import { isMixed, PLAIN_GROUP_PROPS } from "./autoscaling-group.js";
 import {
   checkInstanceType,
@@ -52,6 +59,7 @@ export function wantsAccessEntry({ cluster, createAccessEntry }: Props): boolean
 
 export function* checkSelfManagedNodeGroup(props: Props): Problems {
   yield* checkAmiType(props.amiType ?? DEFAULT_AMI_TYPE);
+  if (props.amiType) yield* checkIpFamily(props.amiType, props.cluster.ipFamily);
   yield* checkIdentity(props);
   if (isExisting(props.launchTemplate)) {
     yield* withoutEffect(

@@ -34,7 +34,10 @@ export interface MixedInstancesPolicy {
   /** The shares of On-Demand and Spot, and how each is chosen. @default all On-Demand */
   readonly instancesDistribution?: asg.AutoscalingGroupMixedInstancesPolicyInstancesDistribution;
   /** The choices of instances. @default the template's type alone */
-  readonly launchTemplate?: { readonly override?: readonly InstanceOverride[] };
+  readonly launchTemplate?: {
+    /** One entry for each instance type or set of requirements. @default none */
+    readonly override?: readonly InstanceOverride[];
+  };
 }
 
 /** The pace of an instance refresh. */

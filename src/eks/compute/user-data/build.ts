@@ -23,10 +23,11 @@ interface Request {
 /** The checked user data in base64, or undefined if there is none. */
 export function buildUserData(site: Site, request: Request): string | undefined {
   const { family, options, joins } = request;
-  const join = joinDetails(request);
+  // Reading these from an imported cluster looks it up, so they are read only where they are used.
+  const join = joins ? joinDetails(request) : undefined;
   site.check(checkUserData(family, options, joins));
-  const fromTemplate = renderTemplate(site, request, join);
-  const text = renderUserData({ family, options, join: joins ? join : undefined, fromTemplate });
+  const fromTemplate = renderTemplate(site, request);
+  const text = renderUserData({ family, options, join, fromTemplate });
   if (text === "") return undefined;
   const encoded = base64(text);
   site.check(checkUserDataSize(family, options, joins, encoded));
@@ -45,9 +46,11 @@ function joinDetails({ cluster, options }: Request): JoinDetails {
   };
 }
 
-function renderTemplate(site: Site, { options, joins }: Request, join: JoinDetails): string | undefined {
+function renderTemplate(site: Site, request: Request): string | undefined {
+  const { options, joins } = request;
   const file = options.userDataTemplatePath && shippedFile(site, options.userDataTemplatePath);
   if (!file) return undefined;
+  const join = joinDetails(request);
   const variables = site.local("user-data-variables", {
     enable_bootstrap_user_data: joins,
     cluster_name: join.name,
