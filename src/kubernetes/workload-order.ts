@@ -1,9 +1,9 @@
-import { DefaultTokenResolver, StringConcat, TerraformResource, TerraformStack, Tokenization } from "cdktf";
+import { TerraformStack, type TerraformResource } from "cdktf";
 import type { IConstruct } from "constructs";
 import type { ICluster } from "../eks/cluster-interface.js";
 import { partsOf, runsOnFargate, workloadDependencies } from "../eks/cluster-parts.js";
 import { addressOf } from "../terraform/address.js";
-import { orderAfter } from "../terraform/ordering.js";
+import { Dependents, waitsFor } from "../terraform/dependents.js";
 import { warning, type Problems } from "../terraform/problem.js";
 import { atSynth, checkAtSynth } from "../terraform/synth.js";
 
@@ -36,17 +36,20 @@ export function orderWorkload(cluster: ICluster, resource: TerraformResource, po
   checkAtSynth(scope, () => checkAccess(cluster));
 }
 
-/** Adds an order that the user did not ask for, except where the opposite holds already. */
+/**
+ * Adds an order that the user did not ask for, except where the opposite holds already.
+ * True if the resource now waits for all of the dependencies.
+ */
 export function orderWherePossible(
   cluster: ICluster,
   resource: TerraformResource,
   dependencies: readonly TerraformResource[],
-): void {
-  const later = dependentsOf(resource);
-  orderAfter(
-    resource,
-    dependencies.filter((each) => !later.has(each) && canWaitFor(cluster, resource, each)),
-  );
+  dependents = new Dependents(),
+): boolean {
+  const later = dependents.of(resource);
+  const possible = dependencies.filter((each) => !later.has(each) && canWaitFor(cluster, resource, each));
+  dependents.orderAfter(resource, possible);
+  return possible.length === dependencies.length;
 }
 
 /** False when the dependency's stack waits for this one, as every other stack waits for the cluster's. */
@@ -79,46 +82,33 @@ export function* checkAccess(cluster: ICluster): Problems {
 
 /** The passes go from the firmest need to the weakest, since an order that would close a cycle is left out. */
 function orderAll(cluster: ICluster): void {
-  const { all, nodeAccess, nodeSources, webhooks } = workloadsOf(cluster);
-  const basics = [...workloadDependencies(cluster), ...nodeAccess];
-  for (const resource of all.keys()) orderWherePossible(cluster, resource, basics);
+  const { all, nodeSources, webhooks } = workloadsOf(cluster);
+  const dependents = new Dependents();
+  orderAfterBasics(cluster, dependents);
   for (const [resource, namespace] of all) {
     if (namespace !== undefined && nodeSources.length > 0 && !hasStandingCompute(cluster, namespace))
-      orderWherePossible(cluster, resource, nodeSources);
+      orderWherePossible(cluster, resource, nodeSources, dependents);
   }
   if (webhooks.length === 0) return;
   for (const resource of [...all.keys()].filter(meetsWebhooks))
-    orderWherePossible(cluster, resource, webhooks);
+    orderWherePossible(cluster, resource, webhooks, dependents);
+}
+
+/** An object that waits for a release gets the basics through it. Or else each NodePool would name each node group. */
+function orderAfterBasics(cluster: ICluster, dependents: Dependents): void {
+  const { all, nodeAccess } = workloadsOf(cluster);
+  const basics = [...workloadDependencies(cluster), ...nodeAccess];
+  const ordered = new Set<string>();
+  for (const [resource, podNamespace] of all) {
+    const stack = TerraformStack.of(resource).node.path;
+    const isCovered = waitsFor(resource).some((address) => ordered.has(`${stack} ${address}`));
+    if (isCovered && podNamespace === undefined) continue;
+    if (orderWherePossible(cluster, resource, basics, dependents))
+      ordered.add(`${stack} ${addressOf(resource)}`);
+  }
 }
 
 /** A namespace or a Secret of the kubernetes provider does not wait: the webhook's own release may refer to it. */
 function meetsWebhooks({ terraformResourceType }: TerraformResource): boolean {
   return !/^kubernetes_(?!(service|ingress|manifest)(_v1)?$)/.test(terraformResourceType);
 }
-
-const resourceLists = new WeakMap<TerraformStack, TerraformResource[]>();
-
-/** The resource, and all in its stack that wait for it by `depends_on`. For use at synth, when the stack is whole. */
-function dependentsOf(resource: TerraformResource): Set<TerraformResource> {
-  const stack = TerraformStack.of(resource);
-  const resources =
-    resourceLists.get(stack) ?? stack.node.findAll().filter(TerraformResource.isTerraformResource);
-  resourceLists.set(stack, resources);
-  const found = new Set([resource]);
-  for (const each of found) {
-    const address = addressOf(each) ?? "";
-    for (const other of resources) if (waitsFor(other).includes(address)) found.add(other);
-  }
-  return found;
-}
-
-/** CDKTF keeps the `dependsOn` of a resource's own config as tokens. */
-function waitsFor(resource: TerraformResource): string[] {
-  return (resource.dependsOn ?? []).map((entry) =>
-    entry.includes("{")
-      ? String(Tokenization.resolve(entry, { scope: resource, resolver })).replace(/^\$\{|\}$/g, "")
-      : entry,
-  );
-}
-
-const resolver = new DefaultTokenResolver(new StringConcat());
