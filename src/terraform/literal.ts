@@ -3,8 +3,8 @@ import { isPlainObject, isToken, splitAtTokens } from "./tokens.js";
 /** `$` and `%` may start a template. After a lone carriage return, Terraform takes all the rest for text. */
 const SIGNS = /(?:[$%]|\r(?!\n))+/g;
 
-/** Keys that CDKTF would take for a prototype or for a construct. */
-const RESERVED_KEYS = new Set(["__proto__", "_children"]);
+/** Keys that CDKTF would take for a prototype, a construct or a comment. */
+const RESERVED_KEYS = new Set(["__proto__", "_children", "//"]);
 
 /** Makes Terraform read the text as it stands, while the tokens in it keep working. */
 export function literal(text: string): string {
