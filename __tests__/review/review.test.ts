@@ -32,6 +32,7 @@ const nodeClass = (alias: string) => ({
   kind: "EC2NodeClass",
   yaml_body: `"kind": "EC2NodeClass"\n"spec":\n  "amiSelectorTerms":\n  - "alias": "${alias}"\n`,
 });
+const rke2Bucket = { bucket: "mine", tags: { ClusterType: "rke2" } };
 const planOf = (...resource_changes: object[]) => ({
   format_version: "1.2",
   planned_values: {},
@@ -89,6 +90,35 @@ test.each<[string, object[], string[]]>([
     "RKE2's servers destroyed",
     [change("aws_autoscaling_group.s", { name: "a-bqc-server-rke2-nodepool" }, null)],
     ["cluster-lost"],
+  ],
+  [
+    "RKE2's servers destroyed, under another name",
+    [
+      change(
+        "aws_autoscaling_group.s",
+        {
+          name: "mine",
+          tag: [
+            { key: "Role", value: "server" },
+            { key: "kubernetes.io/cluster/a", value: "owned" },
+          ],
+        },
+        null,
+      ),
+    ],
+    ["cluster-lost"],
+  ],
+  [
+    "RKE2's agent token overwritten",
+    [
+      change("aws_s3_bucket.b", rke2Bucket, rke2Bucket),
+      change(
+        "aws_s3_object.o",
+        { bucket: "mine", key: "agent-token", content: "a" },
+        { bucket: "mine", key: "agent-token", content: "b" },
+      ),
+    ],
+    ["rke2-token-lost"],
   ],
   ["a forgotten cluster", [change("aws_eks_cluster.c", { name: "c" }, null, { actions: ["forget"] })], []],
   ["another bucket destroyed", [change("aws_s3_bucket.b", { bucket: "logs" }, null)], []],

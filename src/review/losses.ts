@@ -1,4 +1,4 @@
-import { objectOf } from "../state/json.js";
+import { listOf, objectOf } from "../state/json.js";
 import type { Plan, PlannedChange } from "../state/plan.js";
 import { changedAttributes, error, fate, type Finding, isLost } from "./finding.js";
 import { chartName, manifestOf } from "./recognise.js";
@@ -27,8 +27,7 @@ const IRREPLACEABLE: readonly Irreplaceable[] = [
     rule: "cluster-lost",
     what: "The group of RKE2 servers",
     consequence: "The cluster's etcd data is on them.",
-    matches: ({ type, before }) =>
-      type === "aws_autoscaling_group" && /-server-rke2-nodepool$/.test(String(before.name)),
+    matches: isServerGroup,
   },
   {
     rule: "key-lost",
@@ -97,7 +96,18 @@ function isTokenObject(
   { type, before }: Pick<PlannedChange, "type" | "before">,
   buckets: ReadonlySet<unknown>,
 ): boolean {
-  return /^aws_s3_(bucket_)?object$/.test(type) && before.key === "token" && buckets.has(before.bucket);
+  const isToken = before.key === "token" || before.key === "agent-token";
+  return /^aws_s3_(bucket_)?object$/.test(type) && isToken && buckets.has(before.bucket);
+}
+
+/** By its tags or its name, since a user can override either. */
+function isServerGroup({ type, before }: PlannedChange): boolean {
+  if (type !== "aws_autoscaling_group") return false;
+  const tags = listOf(before.tag).map(objectOf);
+  const isTagged =
+    tags.some(({ key, value }) => key === "Role" && value === "server") &&
+    tags.some(({ key }) => String(key).startsWith("kubernetes.io/cluster/"));
+  return isTagged || String(before.name).endsWith("-server-rke2-nodepool");
 }
 
 function holdsKarpenterCrds({ type, before }: PlannedChange): boolean {

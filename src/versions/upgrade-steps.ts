@@ -18,7 +18,9 @@ export function karpenterStep({ from, to, stopReason }: KarpenterMove): UpgradeS
   const drift = changes.flatMap((change) => change.drift ?? []);
   const notes = [
     ...(stopReason ? [`Why: This is a stop on the way: ${stopReason}.`] : []),
-    `Change: Set Karpenter's version to "${to}" and deploy that alone.`,
+    isAtLeast(to, "0.33")
+      ? `Change: Set Karpenter's version to "${to}" and deploy that alone.`
+      : `Change: Upgrade to ${to} with the tool that installed Karpenter: this library starts at 0.33.`,
     `Effect: The CRDs are upgraded first (chart karpenter-crd ${karpenterChartVersion(to)}), then the controller. Outside this library, do that yourself: the main chart never upgrades CRDs.`,
     rights.length > 0
       ? `Effect: Before the controller starts, its IAM policy and queue gain: ${rights.join("; ")}.`
