@@ -103,6 +103,10 @@ describe.concurrent("stacks", () => {
       vpcId: vpc.vpcId,
       subnetIds: vpc.privateSubnets,
       addons: {},
+      kmsKey: false,
+      securityGroup: false,
+      nodeSecurityGroup: false,
+      enableIrsa: false,
       eksManagedNodeGroups: {},
     });
     const { path = "" } = new Kubeconfig(first, "kubeconfig", {
@@ -217,7 +221,8 @@ it("the add-ons plan in China with the region as a token, and in GitOps mode giv
   });
   addAll(stack, cluster, { gitOps: true, values: TEXT, manifests: { a: CONFIG_MAP } });
   new HelmChart(stack, "public", { cluster, ...ECR_PUBLIC });
-  const plan = await sandbox.workspace(stack).plan();
+  const terraform = sandbox.workspace(stack);
+  const plan = await terraform.plan();
 
   const { after } = plan.output_changes.external_dns__gitops;
   expect(after.charts[0]).toMatchObject({
@@ -232,4 +237,10 @@ it("the add-ons plan in China with the region as a token, and in GitOps mode giv
   expect(plan.prior_state.values.root_module.resources.map(({ type }: any) => type)).not.toContain(
     "aws_ecrpublic_authorization_token",
   );
+
+  await terraform.diff({ variables: { region: "eu-west-1" }, args: ["-target=helm_release.public"] });
+  expect((await sandbox.charts.pulls()).at(-1)).toEqual({
+    chart: "public.ecr.aws/example/demo:1.0.0",
+    withPassword: true,
+  });
 });

@@ -261,6 +261,19 @@ describe("Kubeconfig", () => {
     expect(Object.keys(json.provider).filter((name) => /helm|kube|local/.test(name))).toEqual([]);
   });
 
+  it("leads the providers to its cluster even while its file is missing", () => {
+    const stack = newStack();
+    const cluster = newCluster(stack);
+    const { path = "" } = new Kubeconfig(stack, "k", { cluster, file: "/k" });
+    new ClusterProviders(stack, "providers", { cluster, login: { method: "kubeconfig", path } });
+    const kubectl = providerOf(synthJson(stack), "kubectl.eks");
+    expect(kubectl).toMatchObject({
+      host: "${aws_eks_cluster.eks.endpoint}",
+      config_path: expect.stringContaining("local_sensitive_file"),
+    });
+    expect(kubectl.exec).toBeUndefined();
+  });
+
   it.each(["~/kubeconfig", "/home/user/.kube/config"])("refuses the file %s", (file) => {
     const problems = problemsOf((stack) => new Kubeconfig(stack, "k", { cluster: newCluster(stack), file }));
     expect(problems).toEqual([expect.stringContaining("test/k: file ")]);

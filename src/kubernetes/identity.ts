@@ -3,7 +3,7 @@ import type { Role } from "../aws/role.js";
 import type { AwsSite } from "../aws/site.js";
 import { trustServices, type IamStatement } from "../aws/statements.js";
 import type { ICluster } from "../eks/cluster-interface.js";
-import { partsOf, runsOnFargate } from "../eks/cluster-parts.js";
+import { parentName, partsOf, runsOnFargate } from "../eks/cluster-parts.js";
 import { error, warning, type Problems } from "../terraform/problem.js";
 import { checkAtSynth } from "../terraform/synth.js";
 import { known } from "../terraform/tokens.js";
@@ -84,15 +84,13 @@ export function associateRole(
     ]);
   }
   return site.resource(EksPodIdentityAssociation, id, {
-    clusterName: cluster.clusterName,
+    clusterName: parentName(cluster),
     namespace,
     serviceAccount,
     roleArn: role.arn,
     tags: site.tags(),
   });
 }
-
-export { checkObjectName as checkServiceAccount } from "../aws/kubernetes-syntax.js";
 
 function* checkIrsa(cluster: ICluster, { identity }: IdentityRequest): Problems {
   if (cluster.oidcProvider !== undefined && cluster.oidcProviderArn !== undefined) return;

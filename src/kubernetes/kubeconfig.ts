@@ -11,7 +11,13 @@ import { error } from "../terraform/problem.js";
 import { readProps } from "../terraform/props.js";
 import { folder } from "../terraform/site.js";
 import type { Values } from "./chart-options.js";
-import { checkEndpoint, execCommand, type EndpointOptions, type ExecOptions } from "./login.js";
+import {
+  checkEndpoint,
+  execCommand,
+  generatedPaths,
+  type EndpointOptions,
+  type ExecOptions,
+} from "./login.js";
 import { SHAPES } from "./shapes.generated.js";
 
 /** @checked */
@@ -57,6 +63,7 @@ export class Kubeconfig extends Construct {
     const file = props.file === undefined ? undefined : writeFile(site, props.file, this.content);
     // A provider refuses a path that it knows at plan if the file is not there yet.
     this.path = file && tf`${file.id} == "" ? "" : ${file.filename}`.asString;
+    if (this.path) generatedPaths.add(this.path);
     this.resources = { output, file };
   }
 }

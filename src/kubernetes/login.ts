@@ -90,6 +90,12 @@ export interface ExecCommand {
   readonly env: Readonly<Record<string, string>>;
 }
 
+/**
+ * The `path` of each `Kubeconfig`. It is unknown while the file is missing, and a provider with neither a path nor
+ * a host would turn to its default cluster.
+ */
+export const generatedPaths = new Set<string>();
+
 /** The settings that the helm, kubectl and kubernetes providers share, under Terraform's names. */
 export function connection(
   site: AwsSite,
@@ -98,10 +104,11 @@ export function connection(
 ): Record<string, unknown> {
   site.check(checkEndpoint(endpoint));
   const byFile = login.method === "kubeconfig";
+  const fileGivesEndpoint = byFile && !generatedPaths.has(login.path);
   const exec = login.method === "exec" ? execCommand(site, cluster, login, "login") : undefined;
   return {
-    host: byFile ? undefined : cluster.clusterEndpoint,
-    cluster_ca_certificate: byFile
+    host: fileGivesEndpoint ? undefined : cluster.clusterEndpoint,
+    cluster_ca_certificate: fileGivesEndpoint
       ? undefined
       : tf`base64decode(${cluster.clusterCertificateAuthorityData})`.asString,
     config_path: byFile ? login.path : undefined,

@@ -57,7 +57,6 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
       Object.entries(settings.setSensitive).map(([name, value]) => ({ name, value })),
     repositoryUsername: credentials?.username,
     repositoryPassword: credentials?.password,
-    // A state from elsewhere may hold an old token there.
     lifecycle:
       login === "ecr-public" || login === "ecr" ? { ignoreChanges: ["repository_password"] } : undefined,
     dependsOn: request.dependsOn,
