@@ -7,3 +7,4 @@ export * from "./rke2/index.js";
 export * from "./addons/index.js";
 export * from "./karpenter/index.js";
 export * from "./eks/index.js";
+export * from "./migration/index.js";

@@ -13,4 +13,5 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     load: () => import("./upgrade.js"),
   },
   review: { summary: "Check a Terraform plan for harm to a cluster", load: () => import("./review.js") },
+  migrate: { summary: "Move a live cluster from the Terraform modules", load: () => import("./migrate.js") },
 };

@@ -14,6 +14,10 @@ export interface StateResource {
   readonly key?: string | number;
   /** The provider's source, such as `registry.terraform.io/hashicorp/aws`. */
   readonly provider: string;
+  /** The provider's block, if it is not the default one at the root: its alias, and its module. */
+  readonly providerBlock?: { readonly alias?: string; readonly module?: string };
+  /** Set if the next apply replaces it, whatever the configuration says. */
+  readonly tainted?: true;
   /** Every attribute, secrets included. */
   readonly attributes: JsonObject;
   /** The top-level attributes that are sensitive or hold something that is. */
@@ -63,10 +67,13 @@ function isStoredResource(resource: unknown): boolean {
 }
 
 function storedInstances(resource: JsonObject): StateResource[] {
-  const provider = /provider\["([^"]+)"\]/.exec(String(resource.provider))?.[1] ?? "";
+  const [, module, provider = "", alias] =
+    /^(?:(.+)\.)?provider\["([^"]+)"\](?:\.(.+))?$/.exec(String(resource.provider)) ?? [];
   return currentObjects(resource.instances).map((instance) => ({
     ...identity(resource, textOf(resource.module) ?? "", instance.index_key),
     provider,
+    ...((alias ?? module) && { providerBlock: { alias, module } }),
+    ...(instance.status === "tainted" && { tainted: true as const }),
     attributes: objectOf(instance.attributes),
     sensitive: listOf(instance.sensitive_attributes).map((path) => String(objectOf(listOf(path)[0]).value)),
     dependencies: listOf(instance.dependencies).map(String),
@@ -83,6 +90,7 @@ export function shownResources(state: unknown): StateResource[] {
       resources.push({
         ...identity(resource, textOf(module.address) ?? "", resource.index),
         provider: textOf(resource.provider_name) ?? "",
+        ...(resource.tainted === true && { tainted: true as const }),
         attributes: objectOf(resource.values),
         sensitive: markedNames(resource.sensitive_values),
         dependencies: listOf(resource.depends_on).map(String),
@@ -122,7 +130,11 @@ function identity(resource: JsonObject, module: string, index: unknown): Identit
   const key = typeof index === "string" || typeof index === "number" ? index : undefined;
   const path = [module, mode === "data" ? "data" : "", type, name].filter(Boolean).join(".");
   if (key === undefined) return { address: path, module, mode, type, name };
+  return { address: keyedAddress(path, key), module, mode, type, name, key };
+}
+
+/** The address of one instance of a resource. */
+export function keyedAddress(resource: string, key: string | number): string {
   // Terraform doubles the first character of `${` and `%{` in a quoted key.
-  const quoted = JSON.stringify(key).replace(/([$%])\{/g, "$1$1{");
-  return { address: `${path}[${quoted}]`, module, mode, type, name, key };
+  return `${resource}[${JSON.stringify(key).replace(/([$%])\{/g, "$1$1{")}]`;
 }

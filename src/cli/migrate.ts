@@ -1,0 +1,128 @@
+import { statSync } from "node:fs";
+import { writeMigrationFile } from "../migration/file.js";
+import { type Finding, type Fix, isError } from "../migration/findings.js";
+import { groupBy } from "../migration/groups.js";
+import { type MigrationReport, planMigration } from "../migration/plan.js";
+import { readStack, stackFile } from "../migration/stack/stack.js";
+import { fileLabel } from "../state/json-file.js";
+import { readState } from "../state/state.js";
+import type { Arguments, Command, Outcome } from "./command.js";
+import { wrap } from "./wrap.js";
+
+export const command: Command = {
+  usage: `Usage: cdktf-aws-clusters migrate --state OLD.tfstate --stack cdktf.out/stacks/NAME --out FILE
+
+Pairs the resources of a state that the Terraform modules wrote with those of a synthesized stack, and
+writes the moved, removed and import blocks for new Migration(stack, "migration", { file }).
+It changes no state, calls no service and prints no secret.
+
+  --state FILE      The output of terraform state pull (- for standard input)
+  --stack FOLDER    The synthesized stack
+  --out FILE        The file to write. It is written with exit code 1 too
+  --map OLD=NEW     Pair these two addresses. May be repeated
+  --forget ADDRESS  Leave this resource or module running and unmanaged. May be repeated
+
+Exit codes: 0 safe, 1 something live would be lost or replaced, 2 bad usage or input.`,
+  options: { state: "value", stack: "value", out: "value", map: "values", forget: "values" },
+  maxPositionals: 0,
+  run(args): Outcome {
+    const [statePath, stackPath, out] = [
+      required(args, "state"),
+      required(args, "stack"),
+      required(args, "out"),
+    ];
+    checkOut(out, [statePath, stackFile(stackPath)]);
+    const state = readState(statePath);
+    if (!state.some(({ mode }) => mode === "managed"))
+      throw new Error(
+        `${fileLabel(statePath)} has no resources. Pull it where the old configuration and its workspace are.`,
+      );
+    const choices = { map: args.values("map"), forget: args.values("forget") };
+    const { report, blocks } = planMigration(state, readStack(stackPath), choices);
+    writeMigrationFile(out, { blocks, errors: report.findings.filter(isError).length });
+    return { exitCode: report.safe ? 0 : 1, text: asText(report, out), json: report };
+  },
+};
+
+function required(args: Arguments, option: string): string {
+  const value = args.value(option);
+  if (!value) throw new Error(`Give --${option}. See: cdktf-aws-clusters migrate --help`);
+  return value;
+}
+
+function checkOut(out: string, inputs: readonly string[]): void {
+  const identity = (path: string): string | undefined => {
+    const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
+    return stats && `${stats.dev} ${stats.ino}`;
+  };
+  if (out === "-") throw new Error("--out takes a file, since standard output carries the report.");
+  const isInput = identity(out) !== undefined && inputs.map(identity).includes(identity(out));
+  if (isInput || /\.tfstate(\.backup)?$/.test(out))
+    throw new Error(
+      `--out ${out} would overwrite a state or the stack. Give another file, such as migration.json.`,
+    );
+}
+
+function asText(report: MigrationReport, out: string): string {
+  const { paired, created, forgotten, untouched, updates, findings } = report;
+  const errors = findings.filter(isError);
+  const warnings = findings.filter((finding) => !isError(finding));
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? [[`${title}:`, ...lines.map((line) => line.replace(/^/gm, "  "))].join("\n")] : [];
+  const destroyed = errors.filter(({ kind }) => kind === "destroy" || kind === "ambiguous");
+  return [
+    ...section(
+      "Paired",
+      paired.map(({ from, to, imported }) => `${from} -> ${to}${imported ? " (imported again)" : ""}`),
+    ),
+    ...section("New", created),
+    ...section(
+      "Forgotten, and left as they are",
+      forgotten.map(({ address, reason }) => `${address} (${reason})`),
+    ),
+    ...section("Left where they are, unchecked", untouched),
+    ...section(
+      "Changed in place",
+      updates.map(({ address, attributes }) => `${address}: ${attributes.join(", ")}`),
+    ),
+    ...section("To avoid changes in place, you may set", merged(updates, errors)),
+    ...report.neededRights.flatMap(({ cluster, server, agent }) =>
+      Object.entries({ servers: server, agents: agent }).flatMap(([nodes, policy]) =>
+        section(`New ${nodes} of ${cluster} need these rights, if their instance profile is your own`, [
+          JSON.stringify(policy, undefined, 2),
+        ]),
+      ),
+    ),
+    ...section("Warnings", warnings.map(describe)),
+    ...section("Errors", errors.map(describe)),
+    ...section("Set these props, synthesize, and run this again", merged(errors)),
+    `${paired.length} paired, ${created.length} new, ${forgotten.length} forgotten, ${destroyed.length} would be destroyed. Wrote ${out}.\n` +
+      (report.safe
+        ? "Nothing live is lost or replaced. Read the plan before you apply it."
+        : "Do not apply yet: see the errors above."),
+  ].join("\n\n");
+}
+
+function describe({ kind, address, message, fix }: Finding): string {
+  const advice = fix ? [`  Set on ${fix.construct}: ${settings(fix).join(", ")}`] : [];
+  return [`[${kind}] ${address}`, wrap("  ", message), ...advice].join("\n");
+}
+
+function settings({ props }: Fix): string[] {
+  return Object.entries(props).map(([prop, value]) => `${prop} = ${JSON.stringify(value)}`);
+}
+
+type Fixable = readonly { readonly fix?: Fix }[];
+
+/** Each construct's settings once, without those that are printed elsewhere. */
+function merged(items: Fixable, elsewhere: Fixable = []): string[] {
+  const lines = (list: Fixable): string[] =>
+    list.flatMap(({ fix }) => (fix ? settings(fix).map((setting) => `${fix.construct}\n  ${setting}`) : []));
+  const printed = new Set(lines(elsewhere));
+  const fresh = [...new Set(lines(items))]
+    .filter((line) => !printed.has(line))
+    .map((line) => line.split("\n"));
+  return [...groupBy(fresh, ([construct]) => construct)].map(([construct, own]) =>
+    [construct, ...own.map(([, setting]) => setting)].join("\n"),
+  );
+}

@@ -1,0 +1,88 @@
+import { listOf, objectOf, textOf } from "../../state/json.js";
+import type { StateResource } from "../../state/state.js";
+import { type Finding, fixOf } from "../findings.js";
+import type { Scene } from "../stack/scene.js";
+import type { Target } from "../stack/targets.js";
+import { contentOf, isRecord, itemsOf, mismatches, partAt, Unknown } from "../values.js";
+
+/** What changes for the software that runs in the cluster. */
+export function* checkWorkload(scene: Scene, target: Target, old: StateResource): Iterable<Finding> {
+  if (old.type === "aws_eks_cluster") yield* checkVersion(scene, target, old, "kubernetesVersion");
+  if (old.type === "kubectl_manifest") yield* checkDrift(scene, target, old);
+  if (old.type !== "helm_release") return;
+  yield* checkVersion(scene, target, old, "version");
+  yield* checkValues(scene, target, old);
+}
+
+/** The upgrade guard has no record of a cluster that has just moved. */
+function* checkVersion(scene: Scene, target: Target, old: StateResource, prop: string): Iterable<Finding> {
+  const [wanted, held] = [scene.wanted(target, "version"), textOf(old.attributes.version)];
+  if (typeof wanted !== "string" || held === undefined || wanted.replace(/^v/, "") === held.replace(/^v/, ""))
+    return;
+  const message = `would go from version ${held} to ${wanted}. Move first, and change the version afterwards.`;
+  yield { kind: "notice", address: old.address, message, fix: fixOf(target, { [prop]: held }) };
+}
+
+/** Each value by its path, from a release's `values` and its `set` lists. */
+function chartValues(read: (attribute: string) => unknown): Map<string, unknown> | undefined {
+  const flatten = (value: unknown, path: string[]): [string, unknown][] =>
+    isRecord(value)
+      ? Object.entries(value).flatMap(([key, item]) => flatten(item, [...path, key]))
+      : [[path.join("."), value]];
+  const documents = itemsOf(read("values"));
+  if (documents.some((document) => document instanceof Unknown)) return undefined;
+  const settings = ["set", "set_list", "set_sensitive"]
+    .flatMap((attribute) => listOf(read(attribute)))
+    .map(objectOf);
+  return new Map([
+    ...documents.flatMap((document) => flatten(objectOf(contentOf(document)), [])),
+    ...settings.map(({ name, value }) => [String(name).replace(/\\|\[\d+\].*/g, ""), value] as const),
+  ]);
+}
+
+/** Names only: a chart's values may be secrets. */
+function* checkValues(scene: Scene, target: Target, old: StateResource): Iterable<Finding> {
+  const wanted = chartValues((attribute) => scene.wanted(target, attribute));
+  const held = chartValues((attribute) => old.attributes[attribute]);
+  if (!wanted || !held) return;
+  const { address } = old;
+  const lost = [...held].filter(([path, value]) =>
+    mismatches(wanted.get(path), value, true).some(({ isCertain }) => isCertain),
+  );
+  if (lost.length > 0) {
+    const paths = lost.map(([path]) => path).join(", ");
+    yield {
+      kind: "notice",
+      address,
+      message: `would lose or change these values: ${paths}. Copy those that you need into values.`,
+    };
+  }
+  if (
+    old.attributes.chart === "external-dns" &&
+    !held.has("txtOwnerId") &&
+    (wanted.get("txtOwnerId") ?? "default") !== "default"
+  ) {
+    const message = "would no longer own its DNS records.";
+    yield { kind: "cut-off", address, message, fix: fixOf(target, { "values.txtOwnerId": "default" }) };
+  }
+}
+
+/** The part of each of Karpenter's kinds that running nodes are held to. */
+const DRIFTING: Readonly<Record<string, string[]>> = {
+  NodePool: ["spec", "template"],
+  EC2NodeClass: ["spec"],
+};
+
+function* checkDrift(scene: Scene, target: Target, old: StateResource): Iterable<Finding> {
+  const start = DRIFTING[String(old.attributes.kind)];
+  if (!Array.isArray(start)) return;
+  const [wanted, held] = [scene.wanted(target, "yaml_body"), old.attributes.yaml_body].map((body) =>
+    partAt(contentOf(body), start),
+  );
+  const paths = mismatches(wanted, held, true)
+    .filter(({ isCertain }) => isCertain)
+    .map(({ path }) => [...start, ...path].join("."));
+  if (paths.length === 0) return;
+  const message = `would change in ${paths.join(", ")}, and Karpenter replaces the nodes that no longer fit. Copy the old spec.`;
+  yield { kind: "roll", address: old.address, message };
+}

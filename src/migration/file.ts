@@ -1,0 +1,68 @@
+import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { readJsonFile } from "../state/json-file.js";
+import { type JsonObject, listOf, objectOf, textOf } from "../state/json.js";
+import type { MoveBlocks } from "../terraform/moves.js";
+
+/** Files of this format are in users' repositories. A change that an older library would misread takes a new number. */
+const FORMAT = 1;
+const GENERATOR = "cdktf-aws-clusters migrate";
+const HOW_TO_MAKE = `Write it with: ${GENERATOR} --state OLD.tfstate --stack cdktf.out/stacks/NAME --out FILE`;
+
+/** The comment on a provider block that is there only for resources to be forgotten. */
+export const STAND_IN = "Only for forgetting old resources";
+
+/** The blocks of a migration file, in Terraform's JSON syntax. */
+export interface MigrationBlocks extends MoveBlocks {
+  readonly provider?: Readonly<Record<string, readonly JsonObject[]>>;
+}
+
+export interface MigrationFile {
+  readonly blocks: MigrationBlocks;
+  /** The number of errors that the command reported when it wrote the file. */
+  readonly errors: number;
+}
+
+/** Writes the whole file or leaves the old one. */
+export function writeMigrationFile(path: string, { blocks, errors }: MigrationFile): void {
+  const filled = Object.entries(blocks).filter(([, content]) => Object.keys(content).length > 0);
+  const content = { "//": { generator: GENERATOR, format: FORMAT, errors }, ...Object.fromEntries(filled) };
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(draft, `${JSON.stringify(content, undefined, 2)}\n`, { flush: true });
+    renameSync(draft, path);
+  } catch (error) {
+    const { code = "" } = error as NodeJS.ErrnoException;
+    if (code !== "ENOTDIR") rmSync(draft, { force: true });
+    const causes: Record<string, string> = { ENOENT: "its folder does not exist", EISDIR: "it is a folder" };
+    throw new Error(`${path} cannot be written: ${causes[code] ?? code}.`);
+  }
+}
+
+/** The texts that each kind of block needs. */
+const FIELDS = { moved: ["from", "to"], removed: ["from"], import: ["to", "id"] };
+
+/** Throws a plain `Error` that names the file and the cause. */
+export function readMigrationFile(path: string): MigrationFile {
+  const { "//": header, ...blocks } = readJsonFile(path, HOW_TO_MAKE);
+  const { generator, format, errors } = objectOf(header);
+  const refuse = (cause: string): Error => new Error(`${path} ${cause}. ${HOW_TO_MAKE}`);
+  if (generator !== GENERATOR || typeof format !== "number") throw refuse("is not a migration file");
+  if (format > FORMAT)
+    throw new Error(
+      `${path} has format ${format}, and this library reads ${FORMAT}. Update cdktf-aws-clusters.`,
+    );
+  const stranger = Object.keys(blocks).find((key) => key !== "provider" && !Object.hasOwn(FIELDS, key));
+  if (stranger !== undefined) throw refuse(`has the unknown key ${JSON.stringify(stranger)}`);
+  for (const [kind, fields] of Object.entries(FIELDS)) {
+    if (!Array.isArray(blocks[kind] ?? [])) throw refuse(`is damaged at ${kind}`);
+    const index = listOf(blocks[kind])
+      .map(objectOf)
+      .findIndex((block) => {
+        // Without this setting, a removed block destroys.
+        const destroys = kind === "removed" && objectOf(block.lifecycle).destroy !== false;
+        return destroys || !fields.every((field) => textOf(block[field]));
+      });
+    if (index >= 0) throw refuse(`is damaged at ${kind}[${index}]`);
+  }
+  return { blocks, errors: Number(errors ?? 0) };
+}
