@@ -223,7 +223,7 @@ it("checks tokens at plan, by the prop's name", async () => {
   };
   for (const [key, options] of Object.entries(groups))
     ADD.managed(cluster, key, { ...options, iamRole }, "groups");
-  const newer = plainCluster(stack, { kubernetesVersion: text("newer", "1.33") }, "newer");
+  const newer = plainCluster(stack, { kubernetesVersion: text("minor", "1.33") }, "newer");
   ADD.managed(newer, "old", { amiType: "AL2_x86_64", iamRole }, "groups");
   const errors = await sandbox.workspace(stack).planError();
 

@@ -8,6 +8,9 @@ import { newStack, synthJson } from "../../support/synth.js";
 import { EVERY_PROP } from "./every-prop.js";
 import { decoded, jsonOf, program, type Kind } from "./support.js";
 
+// CDKTF records a stack trace for each token, which is most of the time of these 500 synths.
+Error.captureStackTrace = () => undefined;
+
 const PROPS: [Kind, string][] = [
   ["managed", "EksManagedNodeGroupProps"],
   ["self", "SelfManagedNodeGroupProps"],
