@@ -203,14 +203,12 @@ export function describeElection(deployment: Deployment): void {
       await expectRefusal(world, /rke2.yaml shows that a cluster exists/);
 
       world.hasOutsideCluster = true;
-      const [agent, server] = [
-        await world.launch({}, deployment.quickstart.agents),
-        await world.launch(QUICK),
-      ];
+      const [agent, server] = [await world.launch({}, deployment.quickstart.agents), await world.launch()];
       expect([await agent.boot(), await server.boot()]).toEqual([true, true]);
       expect([agent.outcome, server.outcome, world.violations]).toEqual(["joined", "joined", []]);
       expect(await world.record()).toMatchObject({ state: "ready" });
       expect(await world.account.get(`${world.bucket}/rke2.yaml`)).toBe("the module's");
+      expect(server.log).toContain("separateAgentToken: false");
     });
 
     test("with no record, a snapshot or a server of the Terraform module is proof of a cluster", async () => {

@@ -18,7 +18,7 @@ const clusterProps = fc.record(
   {
     clusterName: fc.stringMatching(/^[a-zA-Z][a-z0-9-]{0,61}[a-z]$/, { size: "max" }),
     uniqueSuffix: fc.boolean(),
-    servers: fc.constantFrom(1, 3, 4, 5, 7),
+    servers: fc.constantFrom(1, 3, 5, 7, 4),
     spot: fc.boolean(),
     enableCcm: fc.boolean(),
     ccmExternal: fc.boolean(),
@@ -32,7 +32,7 @@ const clusterProps = fc.record(
     controlplaneAccessLogsBucket: fc.constantFrom("disabled", "logs"),
     snapshotBucket: fc.constantFrom(false, { existing: "snapshots" }, { name: "own-snapshots" }),
     blockDeviceMappings: fc.record(
-      { type: fc.constantFrom("gp2", "gp3"), iops: fc.constant(3000) },
+      { type: fc.constantFrom("gp3", "io2", "gp2"), iops: fc.constant(3000) },
       { requiredKeys: [] },
     ),
     iamRole: fc.record({ useNamePrefix: fc.boolean(), path: fc.constant("/k8s/") }, { requiredKeys: [] }),
@@ -60,7 +60,7 @@ export function describeGenerated(sandbox: () => Sandbox): void {
   test("generated clusters are refused by a prop's name or plan, and generated text arrives byte for byte", async () => {
     const stack = newStack();
     let accepted = 0;
-    for (const [index, props] of fc.sample(clusterProps, { seed: 8, numRuns: 12 }).entries()) {
+    for (const [index, props] of fc.sample(clusterProps, { seed: 8, numRuns: 14 }).entries()) {
       const build = (scope: TerraformStack) =>
         new Rke2Cluster(scope, `c${index}`, { ...NODES, ...props } as any);
       const problems = problemsOf(build);

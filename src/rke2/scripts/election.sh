@@ -56,6 +56,7 @@ claim_if_nothing_exists() {
   if cluster_answers; then
     if ((published == GENERATION || (published < 0 && GENERATION == 0))); then
       info "A cluster runs without a record. Recording it as ready."
+      [[ -z $AGENT_TOKEN_KEY ]] || warn "If rke2-aws-tf made this cluster, nodes join it only with separateAgentToken: false."
       write_record ready $((EPOCH + 1))
     else
       pause "A cluster of another generation answers at $SERVER_HOST. Terminate its servers."
