@@ -13,6 +13,7 @@ import { error, propPath, type Problems } from "./problem.js";
 import { attachPlanChecks, report } from "./report.js";
 import { setOrigin, watchStack } from "./synth.js";
 import { holdsToken } from "./tokens.js";
+import { untraced } from "./untraced.js";
 
 /** A part's fixed role in its construct, then its map keys. The construct's main resource has `[]`. */
 export type PartName = string | readonly string[];
@@ -108,24 +109,9 @@ export class Site {
   ): Element {
     const names = typeof name === "string" ? [name] : name;
     const id = freeId(this.scope, [kind, ...names.map(addressSegment)].join("."));
-    const element = withoutStackTraces(() => create(id));
+    const element = untraced(() => create(id));
     element.overrideLogicalId(logicalId(this.scope, names));
     return element;
-  }
-}
-
-/**
- * CDKTF formats a whole stack trace for each nested block of a binding, used or not.
- * They would all point here. An error that is thrown meanwhile keeps its trace.
- */
-function withoutStackTraces<Result>(create: () => Result): Result {
-  const { captureStackTrace } = Error;
-  // This fails quietly where Error is frozen.
-  Reflect.set(Error, "captureStackTrace", () => {});
-  try {
-    return create();
-  } finally {
-    Reflect.set(Error, "captureStackTrace", captureStackTrace);
   }
 }
 
