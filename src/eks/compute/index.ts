@@ -9,6 +9,7 @@ export type {
   BlockDeviceMapping,
   EbsVolume,
   ExistingLaunchTemplate,
+  InstanceOptions,
   LaunchTemplateOptions,
   MetadataOptions,
   NodeNetworkInterface,
@@ -23,6 +24,7 @@ export type {
   RemoteAccess,
 } from "./managed-node-group-options.js";
 export { EksManagedNodeGroup, type EksManagedNodeGroupResources } from "./managed-node-group.js";
+export type { NodeGroupBase, NodeGroupResources } from "./node-group-base.js";
 export type { NodeGroupOptions, NodeGroupRule, NodeGroupSecurityGroupOptions } from "./node-group-options.js";
 export type {
   InstanceOverride,
@@ -35,4 +37,4 @@ export type {
   SelfManagedNodeGroupProps,
 } from "./self-managed-node-group-options.js";
 export { SelfManagedNodeGroup, type SelfManagedNodeGroupResources } from "./self-managed-node-group.js";
-export type { CloudinitPart } from "./user-data/options.js";
+export type { CloudinitPart, UserDataOptions } from "./user-data/options.js";

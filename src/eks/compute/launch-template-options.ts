@@ -2,8 +2,6 @@ import type * as aws from "@cdktf/provider-aws/lib/launch-template/index.js";
 import type { Existing, NameOptions } from "../../aws/options.js";
 import type { UserDataOptions } from "./user-data/options.js";
 
-type Switch = "enabled" | "disabled";
-
 /** A launch template that a node group creates. Its `tags` also go on the instances and their parts. */
 export interface LaunchTemplateOptions extends NameOptions {
   /**
@@ -62,9 +60,9 @@ export interface BlockDeviceMapping extends Omit<aws.LaunchTemplateBlockDeviceMa
 /** How the instance metadata service answers. */
 export interface MetadataOptions {
   /** Whether it answers at all. @default "enabled" */
-  readonly httpEndpoint?: Switch;
+  readonly httpEndpoint?: "enabled" | "disabled";
   /** Whether it answers over IPv6. @default "disabled" */
-  readonly httpProtocolIpv6?: Switch;
+  readonly httpProtocolIpv6?: "enabled" | "disabled";
   /**
    * With 1, only pods on the host's network can reach it and use the node's role.
    * @default 1
@@ -75,7 +73,7 @@ export interface MetadataOptions {
   /** "required" allows IMDSv2 only. @default "required" */
   readonly httpTokens?: "required" | "optional";
   /** Whether it serves the instance's tags. @default "disabled" */
-  readonly instanceMetadataTags?: Switch;
+  readonly instanceMetadataTags?: "enabled" | "disabled";
 }
 
 type InterfaceFlag =
