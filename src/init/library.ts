@@ -14,7 +14,7 @@ export interface LibraryManifest {
 }
 
 /** How a project gets the library: an npm spec, and the tarball to keep in the project if the spec names one. */
-export interface LibrarySource {
+interface LibrarySource {
   readonly spec: string;
   readonly files: Readonly<Record<string, Buffer>>;
 }

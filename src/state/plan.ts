@@ -2,7 +2,7 @@ import { fileLabel, readJsonFile } from "./json-file.js";
 import { type JsonObject, listOf, objectOf, textOf } from "./json.js";
 import { markedNames, shownResources, type StateResource } from "./state.js";
 
-export type PlanAction = "keep" | "create" | "update" | "replace" | "destroy" | "forget";
+type PlanAction = "keep" | "create" | "update" | "replace" | "destroy" | "forget";
 
 /** What a plan does to one instance of a managed resource. */
 export interface PlannedChange {

@@ -36,7 +36,7 @@ export function plainVersion(text: string): string {
 }
 
 /** One number that sorts as versions do. A missing patch counts as 0. */
-export function versionRank(text: string): number {
+function versionRank(text: string): number {
   const { major, minor, patch = 0 } = versionOf(text);
   return major * 1_000_000 + minor * 1_000 + patch;
 }
