@@ -126,6 +126,7 @@ export class Kubernetes {
     for (const { metadata, spec, status } of body.items) {
       if (status.observedGeneration === metadata.generation) continue;
       const { replicas } = spec;
+      await this.addReadyReplicaSet(metadata, spec);
       await this.call(
         "PATCH",
         `/apis/apps/v1/namespaces/${metadata.namespace}/deployments/${metadata.name}/status`,
@@ -141,6 +142,21 @@ export class Kubernetes {
         },
       );
     }
+  }
+
+  /** Helm waits for a Deployment's ReplicaSet, not for the Deployment. */
+  private async addReadyReplicaSet(owner: any, { replicas, selector, template }: any): Promise<void> {
+    const path = `/apis/apps/v1/namespaces/${owner.namespace}/replicasets`;
+    const name = `${owner.name}-${owner.generation}`;
+    const reference = { apiVersion: "apps/v1", kind: "Deployment", name: owner.name, uid: owner.uid };
+    const metadata = {
+      name,
+      labels: template.metadata.labels,
+      ownerReferences: [{ ...reference, controller: true }],
+    };
+    await this.call("POST", path, { metadata, spec: { replicas, selector, template } });
+    const status = { observedGeneration: 1, replicas, readyReplicas: replicas };
+    await this.call("PATCH", `${path}/${name}/status`, { status });
   }
 }
 
