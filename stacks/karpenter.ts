@@ -164,8 +164,15 @@ function clusterOutputs(cluster: EksCluster): Record<string, unknown> {
 }
 
 function karpenterOutputs(karpenter: Karpenter): Record<string, unknown> {
+  // A whole rule has a deprecated attribute, of which every plan would warn.
+  const rules = Object.entries(karpenter.eventRules).map(
+    ([key, { arn, id, name, description, eventPattern }]) => [
+      key,
+      { arn, id, name, description, event_pattern: eventPattern },
+    ],
+  );
   return {
-    karpenter_event_rules: karpenter.eventRules,
+    karpenter_event_rules: Object.fromEntries(rules),
     karpenter_iam_role_arn: karpenter.iamRoleArn,
     karpenter_iam_role_name: karpenter.iamRoleName,
     karpenter_iam_role_unique_id: karpenter.iamRoleUniqueId,

@@ -125,6 +125,16 @@ describe("the controller's place", () => {
   });
 });
 
+it("warns before it takes over the CRDs of Auto Mode", () => {
+  const autoMode = {
+    computeConfig: { enabled: true, nodePools: ["system"] },
+    addons: {},
+    eksManagedNodeGroups: {},
+  };
+  expect(ours(warningsOf(build(autoMode)))).toEqual([expect.stringContaining("karpenter-auto-mode")]);
+  expect(ours(warningsOf(build(autoMode, { crds: false })))).toEqual([]);
+});
+
 describe("the node role", () => {
   it("cannot have an access entry in a cluster that has none, or a second one", () => {
     const configMap = {

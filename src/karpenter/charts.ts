@@ -1,6 +1,7 @@
 import type { Release } from "@cdktf/provider-helm/lib/release/index.js";
 import type { SsmParameter } from "@cdktf/provider-aws/lib/ssm-parameter/index.js";
 import type { AwsSite } from "../aws/site.js";
+import { partsOf } from "../eks/cluster-parts.js";
 import {
   checkNoSettings,
   mergeValues,
@@ -9,7 +10,7 @@ import {
 } from "../kubernetes/chart-options.js";
 import { checkDescription, createRelease } from "../kubernetes/release.js";
 import type { Dependency } from "../terraform/ordering.js";
-import { error, within } from "../terraform/problem.js";
+import { error, warning, within } from "../terraform/problem.js";
 import { karpenterChartVersion } from "../versions/karpenter.js";
 import { checkChartValues, crdValues } from "./chart-values.js";
 import type { KarpenterProps } from "./props.js";
@@ -36,6 +37,13 @@ export function describeCharts(site: AwsSite, props: Settled, ours: Values): Cha
   const source = { namespace, repository, version: karpenterChartVersion(version) };
   const controller = { ...source, name, chart: "karpenter", values: mergeValues(ours, props.values) };
   if (crds === false) return { controller };
+  if (partsOf(props.cluster).autoMode) {
+    const cause =
+      "installs CRDs over those of EKS Auto Mode, and a destroy would delete Auto Mode's pools too.";
+    site.check([
+      warning("karpenter-auto-mode", "crds", cause, "Set it to false and apply only the EC2NodeClass CRD."),
+    ]);
+  }
   const values = mergeValues(crdValues(version, name, namespace, controller.values), crds.values);
   return {
     controller,
