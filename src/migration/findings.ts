@@ -25,7 +25,8 @@ export function isError({ kind }: Finding): boolean {
 }
 
 export function fixOf({ construct }: { construct: string }, props: Props): Fix | undefined {
-  return Object.keys(props).length > 0 ? { construct, props } : undefined;
+  const known = Object.entries(props).filter(([, value]) => value !== undefined);
+  return known.length > 0 ? { construct, props: Object.fromEntries(known) } : undefined;
 }
 
 /** Stands in a fix for a value that the report must not print. */

@@ -80,7 +80,8 @@ export function planMigration(
     })),
     created: [...scene.targets.values()]
       .filter((target) => !scene.pairs.has(target))
-      .map(({ address }) => address),
+      .map(({ address }) => address)
+      .sort(),
     forgotten: forgotten.map((old) => ({ address: old.address, reason: reasons.get(old) ?? "" })),
     untouched: untouched.map(({ address }) => address),
     updates: compared.flatMap(({ update }) => update ?? []),
@@ -112,7 +113,7 @@ function unpaired(scene: Scene, olds: readonly StateResource[], doubts: readonly
   return olds.map((old) => {
     const doubt = doubtOf.get(old);
     if (!doubt) return loss(scene, old);
-    const message = `cannot be paired for sure: ${list(doubt.targets)} could be ${list(doubt.olds)}. Decide with --map OLD=NEW.`;
+    const message = `cannot be paired for sure: ${list(doubt.targets)} could be ${list(doubt.olds)}. Decide with --map OLD=NEW, or --forget.`;
     return { kind: "ambiguous", address: old.address, message };
   });
 }

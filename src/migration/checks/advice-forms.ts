@@ -115,9 +115,7 @@ export const launchTags: Advice = (difference, value) => {
 export const ofSubnets =
   (prop: (tier: string) => string, attribute: string): Advice =>
   ({ scene, target, old }) => {
-    const subnets = scene
-      .oldsIn(old.module)
-      .filter(({ type, name }) => type === old.type && name === old.name);
+    const subnets = scene.namesakes(old);
     return { [prop(tierOf(target))]: subnets.map(({ attributes }) => attributes[attribute]) };
   };
 

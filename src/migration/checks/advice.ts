@@ -30,7 +30,8 @@ export function propsToKeep(difference: Difference): Props {
     const keys = [target.part, target.type, "*"].map((owner) => `${owner} ${start.join(".")}`);
     const advice = keys.map((key) => table[key]).find(Boolean);
     const value = partAt(old.attributes, start);
-    if (typeof advice === "string") return { [advice]: asProp(value) };
+    if (typeof advice === "string")
+      return value === undefined || value === null ? {} : { [advice]: asProp(value) };
     if (advice) return advice(difference, value);
   }
   return {};
@@ -157,6 +158,7 @@ const GENERAL: Table = {
     /(HealthEvent|SpotInterrupt|InstanceRebalance|InstanceStateChange|CRInterruption)-$/,
   ),
   "aws_cloudwatch_event_rule description": startOf("ruleDescriptionPrefix", /(AWS health|EC2) .*/),
+  "kubectl_manifest api_version": "manifest.apiVersion",
   "aws_cloudwatch_event_target target_id": "ruleTargetId",
   ...all("helm_release", "name namespace version repository description", block),
 };

@@ -1,6 +1,6 @@
 import { textOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
-import { type Finding, type Fix, fixOf, type Props } from "../findings.js";
+import { type Finding, type Fix, fixOf, type Props, withheld } from "../findings.js";
 import { only } from "../groups.js";
 import type { Scene } from "../stack/scene.js";
 import type { Target } from "../stack/targets.js";
@@ -57,6 +57,21 @@ function fixToKeep(scene: Scene, old: StateResource): Fix | undefined {
           attributes.policy_arn,
         ),
       );
+    case "aws_iam_role_policy":
+      return on(holder(scene, "aws_iam_role", "name", attributes.role), (role) =>
+        old.name === "controller" && isPartOf(scene, role, "karpenter")
+          ? { enableInlinePolicy: true }
+          : { [optionPath(scene, role, "policyStatements")]: withheld("this policy's statements") },
+      );
+    case "aws_subnet":
+      return on(inModule("aws_vpc"), () => {
+        const blocks = scene.namesakes(old).map((subnet) => subnet.attributes.cidr_block);
+        return ["public", "private", "intra"].includes(old.name) ? { [`${old.name}Subnets`]: blocks } : {};
+      });
+    case "aws_kms_alias":
+      return on(holder(scene, "aws_kms_key", "id", attributes.target_key_id), () => ({
+        "kmsKey.aliases": [String(attributes.name).replace("alias/", "")],
+      }));
     case "aws_ec2_tag":
       return on(inModule("aws_eks_cluster"), () => entry("tags", attributes.key, attributes.value));
     case "aws_security_group_rule":
@@ -95,10 +110,22 @@ function fixToKeep(scene: Scene, old: StateResource): Fix | undefined {
       return on(holder(scene, "aws_iam_role", "name", attributes.role), (role) =>
         isPartOf(scene, role, "karpenter") ? { instanceProfile: {} } : {},
       );
+    case "aws_eks_access_policy_association":
+      return on(cluster(), () => {
+        const [owner] = scene.oldsWith("aws_eks_access_entry", "principal_arn", attributes.principal_arn);
+        if (typeof owner?.key !== "string" || owner.key === "cluster_creator") return {};
+        const key = String(old.key ?? old.name).replace(`${owner.key}_`, "");
+        return entry(
+          `accessEntries[${JSON.stringify(owner.key)}].policyAssociations`,
+          key,
+          pick("policy_arn", "access_scope"),
+        );
+      });
     case "aws_nat_gateway":
-      return on(inModule("aws_vpc"), () =>
-        old.key === 0 ? { enableNatGateway: true } : { singleNatGateway: false },
-      );
+      return on(inModule("aws_vpc"), () => ({
+        enableNatGateway: true,
+        singleNatGateway: scene.namesakes(old).length === 1,
+      }));
     default:
       return undefined;
   }

@@ -8,10 +8,31 @@ import { contentOf, isRecord, itemsOf, mismatches, partAt, Unknown } from "../va
 /** What changes for the software that runs in the cluster. */
 export function* checkWorkload(scene: Scene, target: Target, old: StateResource): Iterable<Finding> {
   if (old.type === "aws_eks_cluster") yield* checkVersion(scene, target, old, "kubernetesVersion");
+  if (old.type === "aws_eks_node_group") yield* checkNewestImage(scene, target, old);
+  if (old.type === "aws_eks_access_entry") yield* checkCaller(target, old);
   if (old.type === "kubectl_manifest") yield* checkDrift(scene, target, old);
   if (old.type !== "helm_release") return;
   yield* checkVersion(scene, target, old, "version");
   yield* checkValues(scene, target, old);
+}
+
+/** The old state knows only which release was the newest at its last apply. */
+function* checkNewestImage(
+  scene: Scene,
+  target: Target,
+  { address, attributes }: StateResource,
+): Iterable<Finding> {
+  if (!String(target.config.release_version).includes("data.aws_ssm_parameter.")) return;
+  if (scene.wanted(target, "release_version") !== attributes.release_version) return;
+  const message =
+    "follows the newest image, as it did before. If AWS has published one since, the apply replaces its nodes.";
+  yield { kind: "unchecked", address, message, fix: fixOf(target, { useLatestAmiReleaseVersion: false }) };
+}
+
+function* checkCaller({ config }: Target, { address, attributes }: StateResource): Iterable<Finding> {
+  if (!String(config.principal_arn).includes("data.aws_iam_session_context.")) return;
+  const message = `is for whoever runs Terraform. Apply as ${attributes.principal_arn}, or it is replaced.`;
+  yield { kind: "unchecked", address, message };
 }
 
 /** The upgrade guard has no record of a cluster that has just moved. */

@@ -29,7 +29,7 @@ const VPC_RULE_IDENTITY: Identity = {
 /** In the order in which they refer to each other, so that one pass pairs most. */
 export const IDENTITIES: ReadonlyMap<string, Identity> = new Map(
   Object.entries<Identity>({
-    random_string: { exact: ["rke2_cluster"], byPlace: true },
+    random_string: { exact: ["rke2_cluster"], likely: ["rke2_suffix"], byPlace: true },
     random_password: { byPlace: true },
     aws_vpc: { exact: ["cidr_block tags.Name"], likely: ["cidr_block", "tags.Name", "alone"] },
     aws_vpc_ipv4_cidr_block_association: { exact: ["vpc_id cidr_block"] },
@@ -38,7 +38,7 @@ export const IDENTITIES: ReadonlyMap<string, Identity> = new Map(
     aws_default_security_group: ONE_PER_VPC,
     aws_internet_gateway: ONE_PER_VPC,
     aws_egress_only_internet_gateway: ONE_PER_VPC,
-    aws_subnet: { exact: ["vpc_id cidr_block"], likely: ["vpc_id tags.Name", "vpc_id subnet_place"] },
+    aws_subnet: { exact: ["vpc_id cidr_block"], likely: ["vpc_id subnet_place", "vpc_id tags.Name"] },
     aws_route_table_association: { exact: ["subnet_id"] },
     aws_route_table: { likely: ["vpc_id tags.Name"] },
     aws_nat_gateway: { exact: ["subnet_id"] },
@@ -164,6 +164,10 @@ const TRAITS = new Map<string, Trait>(
     subnet_place: {
       ofOld: ({ name, key }) => `aws_subnet.${name}.${key}`,
       ofTarget: ({ part }) => part,
+    },
+    rke2_suffix: {
+      ofOld: ({ name }) => name === "uid",
+      ofTarget: ({ part }) => part === "random_string.suffix",
     },
     // Every name of an RKE2 cluster holds its random suffix, so the suffix is known by the rest of one.
     rke2_cluster: {

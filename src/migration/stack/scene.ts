@@ -90,6 +90,11 @@ export class Scene {
     return this.modules.get(module) ?? [];
   }
 
+  /** All instances of an old resource. */
+  namesakes(old: StateResource): StateResource[] {
+    return this.oldsIn(old.module).filter(({ type, name }) => type === old.type && name === old.name);
+  }
+
   /** The old resources of a type with this value in an attribute. */
   oldsWith(type: string, attribute: string, value: unknown): readonly StateResource[] {
     const name = `${type}.${attribute}`;
