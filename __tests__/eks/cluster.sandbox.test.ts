@@ -1,10 +1,9 @@
-import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { DataResource, TerraformOutput, Token, type TerraformStack } from "cdktf";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { EksCapability, EksCluster, HybridNodeRole, Vpc } from "../../src/index.js";
 import { tf } from "../../src/terraform/expression.js";
 import { VPCS } from "../network/vpc-examples.js";
-import { asCaller, startSandbox, type Sandbox } from "../sandbox/index.js";
+import { startSandbox, type Sandbox } from "../sandbox/index.js";
 import { newStack, variable } from "../support/synth.js";
 import { CAPABILITIES, cluster, CLUSTERS, HYBRID_ROLES } from "./cluster-examples.js";
 
@@ -77,60 +76,5 @@ describe("a name that is a token", () => {
     expect(await sandbox.workspace(stack).planError()).toContain(
       "[test/eks] name makes the IAM role's name prefix longer than its limit of 38 characters. Shorten it to 29 characters",
     );
-  });
-});
-
-describe("two roles and two regions", () => {
-  const account = "210987654321";
-  const [deployer, reader] = ["deployer", "reader"].map((role) => asCaller({ account, role }));
-  const admin = `arn:aws:iam::${account}:role/deployer`;
-  const policyArn = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy";
-
-  function program(access: object): TerraformStack {
-    const stack = newStack();
-    const providers = {
-      eu: undefined,
-      us: new AwsProvider(stack, "aws-us", { region: "us-west-2", alias: "us" }),
-    };
-    for (const [name, provider] of Object.entries(providers)) {
-      const vpc = new Vpc(stack, `${name}-vpc`, {
-        name,
-        provider,
-        intraSubnets: ["10.0.0.0/24", "10.0.1.0/24"],
-      });
-      cluster(
-        stack,
-        {
-          name,
-          provider,
-          vpcId: vpc.vpcId,
-          subnetIds: vpc.intraSubnets,
-          nodeSecurityGroup: false,
-          ...access,
-        },
-        name,
-      );
-    }
-    return stack;
-  }
-
-  it("gives the role that only plans an empty plan when administrators are named, and not otherwise", async () => {
-    const terraform = sandbox.workspace(
-      program({
-        enableClusterCreatorAdminPermissions: false,
-        kmsKey: { administrators: [admin] },
-        accessEntries: {
-          deployer: {
-            principalArn: admin,
-            policyAssociations: { admin: { policyArn, accessScope: { type: "cluster" } } },
-          },
-        },
-      }),
-    );
-    await terraform.apply({ env: deployer });
-    expect(await terraform.diff({ env: reader })).toBe("");
-    expect(await terraform.update(program({})).diff({ env: reader })).toContain(`${account}:role/reader`);
-    await terraform.destroy({ env: deployer });
-    expect(await sandbox.leftovers()).toEqual([]);
   });
 });

@@ -5,7 +5,7 @@ import { InvalidPropsError } from "../../src/terraform/synth.js";
 
 type Keys = (string | number)[];
 
-export interface EveryProp {
+interface EveryProp {
   readonly shapes: Shapes;
   readonly type: string;
   /** Props that synth accepts, which together set every field. */

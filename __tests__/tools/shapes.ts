@@ -7,6 +7,9 @@ import type { Field, Shape } from "../../src/terraform/shape.js";
 const SOURCE = path.join(__dirname, "../../src");
 const NUMBER_TAGS = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 
+/** The provider's types that hold fractions, and cannot be tagged. */
+const FRACTIONS = /(MemoryGibPerVcpu|NetworkBandwidthGbps|TotalLocalStorageGb)$/;
+
 function sourceFiles(folder: string): string[] {
   const names = readdirSync(path.join(SOURCE, folder), { recursive: true, encoding: "utf8" }).sort();
   return names.filter((name) => name.endsWith(".ts")).map((name) => path.join(SOURCE, folder, name));
@@ -70,10 +73,14 @@ class ShapeWriter {
       if (propertyType.flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Never)) return [];
       const field: any = { shape: this.shape(propertyType) };
       if (!(property.flags & ts.SymbolFlags.Optional)) field.required = true;
+      const item = field.shape.list ?? field.shape;
+      if (item === "number" && !FRACTIONS.test(type.symbol?.name ?? "")) field.whole = true;
+      if (item === "string" && /(Id|Arn)s?$/.test(property.name)) field.identifier = true;
       for (const { name, text } of property.getJsDocTags(this.checker)) {
         const value = ts.displayPartsToString(text).trim();
         if (NUMBER_TAGS.includes(name)) field[name] = Number(value);
-        if (name === "literal" || name === "fraction") field[name] = true;
+        if (name === "literal") field.literal = true;
+        if (name === "fraction") delete field.whole;
         if (name === "upstream") field.upstream = value.split(/[\s,]+/);
       }
       return [[property.name, field]];

@@ -45,7 +45,7 @@ export function subnetOf(block: string, newBits: number, index: number): string 
   return `${[24n, 16n, 8n, 0n].map((shift) => (first >> shift) & 255n).join(".")}/${cidr.bits + newBits}`;
 }
 
-export interface CidrRule {
+interface CidrRule {
   readonly family?: Cidr["family"];
   /** The shortest and the longest prefix allowed. */
   readonly bits?: readonly [number, number];

@@ -53,7 +53,7 @@ export interface KmsKeyOptions {
   readonly aliases?: readonly string[];
 }
 
-export interface KmsKeyRequest {
+interface KmsKeyRequest {
   readonly prop: string;
   readonly options: KmsKeyOptions;
   readonly alias: string;

@@ -3,7 +3,7 @@ import { error, propPath, type Problems } from "../terraform/problem.js";
 import { known } from "../terraform/tokens.js";
 
 /** A taint, with its effect in any spelling. */
-export interface TaintLike {
+interface TaintLike {
   readonly key: string;
   readonly value?: string;
   readonly effect: string;

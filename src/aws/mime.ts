@@ -1,5 +1,5 @@
 /** One part of cloud-init's user data. */
-export interface MimePart {
+interface MimePart {
   readonly content: string;
   readonly contentType?: string;
   readonly filename?: string;

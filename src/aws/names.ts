@@ -22,7 +22,7 @@ export interface DerivedName {
   readonly input: string;
 }
 
-export interface NameRequest {
+interface NameRequest {
   readonly rule: NameRule;
   /** The prop that holds the options, such as `iamRole`. Empty if they are the construct's own props. */
   readonly prop: string;
@@ -32,7 +32,7 @@ export interface NameRequest {
   readonly separator?: string;
 }
 
-export interface ResourceName {
+interface ResourceName {
   /** For the resource's config. */
   readonly config: { readonly name?: string; readonly namePrefix?: string };
   /** The name without a suffix, from which others may be derived. */

@@ -40,7 +40,7 @@ export interface PolicyOptions extends IamOptions {
   readonly statements?: readonly PolicyStatement[];
 }
 
-export interface PolicyRequest {
+interface PolicyRequest {
   /** The part's name in addresses. */
   readonly id: readonly string[];
   /** The prop that holds the options. */
@@ -78,7 +78,7 @@ export function createPolicy(site: AwsSite, request: PolicyRequest): IamPolicy {
 }
 
 /** Policy documents, as JSON text, to merge with ours by statement id. */
-export interface PolicyLayers {
+interface PolicyLayers {
   readonly source?: readonly string[];
   readonly override?: readonly string[];
 }

@@ -58,7 +58,7 @@ export interface RoleOptions extends IamOptions {
   readonly overrideAssumePolicyDocuments?: readonly string[];
 }
 
-export interface RoleRequest {
+interface RoleRequest {
   /** The part's name in addresses. */
   readonly id: readonly string[];
   /** The prop that holds the options. Empty if they are the construct's own props. */

@@ -107,6 +107,9 @@ export function createRule(
   return site.resource(SecurityGroupRule, id, {
     ...defaults,
     ...rule,
+    // The provider takes even an empty list for a second kind of source.
+    cidrBlocks: rule.cidrBlocks?.length ? rule.cidrBlocks : undefined,
+    ipv6CidrBlocks: rule.ipv6CidrBlocks?.length ? rule.ipv6CidrBlocks : undefined,
     selfAttribute: self || undefined,
     securityGroupId,
   });

@@ -10,6 +10,7 @@ import { error, type Problems } from "../terraform/problem.js";
 import { folder, Site, type ElementClass } from "../terraform/site.js";
 import { checkAtSynth } from "../terraform/synth.js";
 import { isPlainObject, known } from "../terraform/tokens.js";
+import { checkProviderRules } from "./provider-rules.js";
 import { checkAllTags, MAX_TAGS, mergeTags, type Tags } from "./tags.js";
 
 /** What every construct with AWS resources takes. */
@@ -64,7 +65,7 @@ export class AwsSite extends Site {
       props.region ?? parent?.region ?? (parent && !sameStack ? this.regionAcross(parent) : undefined);
     this.ownTags = props.tags;
     checkedTags.set(scope, props.tags);
-    this.check(checkAllTags({ ...props, tags: notInherited(props.tags, parent) }));
+    this.check(checkAllTags({ ...props, tags: notInherited(props.tags, parent) }), checkProviderRules(props));
     checkAtSynth(scope, () => this.checkProvider());
   }
 

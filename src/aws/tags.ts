@@ -25,7 +25,7 @@ export function* checkAllTags(props: object, parent = ""): Problems {
   }
 }
 
-export function* checkTags(parent: string, tags: Tags): Problems {
+function* checkTags(parent: string, tags: Tags): Problems {
   for (const [key, value] of Object.entries(mergeTags(tags))) {
     const prop = propPath(parent, key);
     const size = [...(known(key) ?? "token")].length;

@@ -36,7 +36,7 @@ export interface AccessPolicyOptions {
   };
 }
 
-export interface Access {
+interface Access {
   readonly entries: Record<string, EksAccessEntry>;
   /** By "<entry key>_<policy key>". */
   readonly associations: Record<string, EksAccessPolicyAssociation>;

@@ -21,7 +21,7 @@ export interface Compute {
 }
 
 /** What the constructs around a cluster tell each other, for ordering and for checks at synth. */
-export interface ClusterParts {
+interface ClusterParts {
   /** True when the app creates the cluster, so that what is not listed here is probably not there. */
   created: boolean;
   /** Auto Mode brings compute, networking, DNS and the Pod Identity agent. */

@@ -14,7 +14,7 @@ import { grantKey } from "./cluster-roles.js";
 import { guardControlPlane } from "./upgrade-guard.js";
 
 /** What the control plane is built on. */
-export interface Foundations {
+interface Foundations {
   readonly role: Role;
   readonly nodeRole?: Role;
   readonly keyArn?: string;

@@ -6,7 +6,7 @@ import { TerraformStack } from "cdktf";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { joinLists, tf } from "../terraform/expression.js";
-import { checkPattern } from "../terraform/limits.js";
+import { checkPattern, checkSize } from "../terraform/limits.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
 import { folder } from "../terraform/site.js";
 import { known, knownItems } from "../terraform/tokens.js";
@@ -18,15 +18,15 @@ export interface IdentityProviderOptions {
   readonly issuerUrl: string;
   /** The audience of its tokens. */
   readonly clientId: string;
-  /** Its name in EKS. @default the key */
+  /** Its name in EKS. @default the key @minLength 1 */
   readonly identityProviderConfigName?: string;
-  /** The claim that holds a user's groups. @default none */
+  /** The claim that holds a user's groups. @default none @minLength 1 */
   readonly groupsClaim?: string;
-  /** What is put before each group. @default nothing */
+  /** What is put before each group. @default nothing @minLength 1 */
   readonly groupsPrefix?: string;
-  /** The claim that holds the user's name. @default "sub" */
+  /** The claim that holds the user's name. @default "sub" @minLength 1 */
   readonly usernameClaim?: string;
-  /** What is put before that name. @default the issuer's URL and "#" */
+  /** What is put before that name. @default the issuer's URL and "#" @minLength 1 */
   readonly usernamePrefix?: string;
   /** Claims that a token must have. @default none */
   readonly requiredClaims?: Readonly<Record<string, string>>;
@@ -97,6 +97,11 @@ function* checkIdentityProviders(providers: Readonly<Record<string, IdentityProv
       /^https:\/\/[^\s?#]+$/,
       "Give an https:// URL with no query.",
     );
+    for (const [claim, value] of Object.entries(options.requiredClaims ?? {})) {
+      const prop = propPath(at("requiredClaims"), claim);
+      yield* checkSize(prop, claim, 1, 63);
+      yield* checkSize(prop, value, 1, 253);
+    }
     for (const name of ["groupsPrefix", "usernamePrefix"] as const) {
       if (options[name]?.includes("system:"))
         yield error(at(name), 'holds "system:", which Kubernetes keeps for itself.', "Choose another.");

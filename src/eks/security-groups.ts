@@ -43,7 +43,7 @@ interface Group {
   readonly resource?: SecurityGroup;
 }
 
-export interface SecurityGroups {
+interface SecurityGroups {
   readonly cluster: Group;
   readonly node: Group;
 }

@@ -1,17 +1,25 @@
 import { tf } from "./expression.js";
-import { atPlan, error, type Problems } from "./problem.js";
+import { atPlan, error, propPath, type Problems } from "./problem.js";
 import type { Field } from "./shape.js";
-import { isToken } from "./tokens.js";
+import { isToken, knownItems } from "./tokens.js";
 
 /** Holds a value to the limits in its prop's doc comment: now, or at plan if it is a token. */
 export function* checkLimits(prop: string, value: unknown, field: Field): Problems {
   if (typeof value === "number") {
-    if (field.minimum !== undefined && !field.fraction && !isToken(value) && !Number.isInteger(value)) {
+    if (field.whole && !isToken(value) && !Number.isInteger(value)) {
       yield error(prop, `is ${value}, which is not a whole number.`, "Round it.");
     } else yield* checkRange(prop, value, field.minimum, field.maximum);
   }
-  if (typeof value === "string") yield* checkSize(prop, value, field.minLength, field.maxLength);
-  if (Array.isArray(value)) yield* checkSize(prop, value, field.minItems, field.maxItems);
+  if (typeof value === "string") {
+    if (field.identifier && value === "") yield error(prop, "is empty.", "Give it a value, or leave it out.");
+    else yield* checkSize(prop, value, field.minLength, field.maxLength);
+  }
+  if (!Array.isArray(value)) return;
+  yield* checkSize(prop, value, field.minItems, field.maxItems);
+  const { shape, whole, identifier } = field;
+  if (!whole && !identifier) return;
+  for (const [index, item] of knownItems(value))
+    yield* checkLimits(propPath(prop, index), item, { shape, whole, identifier });
 }
 
 export function* checkRange(prop: string, value: number, min?: number, max?: number): Problems {

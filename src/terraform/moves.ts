@@ -22,6 +22,8 @@ export class Moves extends TerraformElement {
   }
 
   override toTerraform(): object {
-    return Object.fromEntries(Object.entries(this.blocks).filter(([, blocks]) => Object.keys(blocks ?? {}).length > 0));
+    return Object.fromEntries(
+      Object.entries(this.blocks).filter(([, blocks]) => Object.keys(blocks ?? {}).length > 0),
+    );
   }
 }

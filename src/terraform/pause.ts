@@ -1,7 +1,7 @@
 import { TerraformResource, type TerraformMetaArguments } from "cdktf";
 import type { Construct } from "constructs";
 
-export interface PauseConfig extends TerraformMetaArguments {
+interface PauseConfig extends TerraformMetaArguments {
   readonly createDuration: string;
   /** A change in these makes it pause again. */
   readonly triggers: Readonly<Record<string, string>>;

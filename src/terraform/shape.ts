@@ -23,10 +23,12 @@ export interface Field {
   readonly required?: true;
   /** `@literal`: it decides which resources exist, so it cannot be a token. */
   readonly literal?: true;
-  /** `@minimum` also asks for a whole number, unless `@fraction` is there too. */
+  /** A number, or a list of them, that has no `@fraction` tag. */
+  readonly whole?: true;
+  /** An id or ARN, or a list of them, by its name. It cannot be empty. */
+  readonly identifier?: true;
   readonly minimum?: number;
   readonly maximum?: number;
-  readonly fraction?: true;
   readonly minLength?: number;
   readonly maxLength?: number;
   readonly minItems?: number;

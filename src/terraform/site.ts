@@ -16,7 +16,7 @@ import { holdsToken } from "./tokens.js";
 import { untraced } from "./untraced.js";
 
 /** A part's fixed role in its construct, then its map keys. The construct's main resource has `[]`. */
-export type PartName = string | readonly string[];
+type PartName = string | readonly string[];
 
 export interface ElementClass<Config, Element> {
   new (scope: Construct, id: string, config: Config): Element;

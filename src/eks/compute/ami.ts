@@ -37,7 +37,7 @@ export const DEFAULT_AMI_TYPE = "AL2023_x86_64_STANDARD";
 /** What decides the form of the user data. */
 export type AmiFamily = "al2" | "al2023" | "bottlerocket" | "windows" | "custom";
 
-export type Architecture = "x86_64" | "arm64";
+type Architecture = "x86_64" | "arm64";
 
 const FAMILIES: readonly [AmiFamily, RegExp][] = [
   ["al2", /^AL2_(x86_64|x86_64_GPU|ARM_64)$/],

@@ -20,7 +20,7 @@ import { networkCardsOf } from "./lookups.js";
 import type { NodeGroupOptions } from "./node-group-options.js";
 import { createOwnSecurityGroup } from "./security-group.js";
 
-export interface TemplateRequest {
+interface TemplateRequest {
   readonly kind: "managed" | "self-managed";
   readonly cluster: ICluster;
   readonly identity: Identity;

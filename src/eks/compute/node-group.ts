@@ -14,7 +14,7 @@ import type { ICluster } from "../cluster-interface.js";
 import { cniPolicies, type NodeRoleOptions } from "../node-role.js";
 import type { NodeGroupOptions } from "./node-group-options.js";
 
-export type Sizes = Readonly<Record<"minSize" | "maxSize" | "desiredSize", number>>;
+type Sizes = Readonly<Record<"minSize" | "maxSize" | "desiredSize", number>>;
 
 export function sizesOf({ minSize = 1, maxSize = 3, desiredSize = 1 }: NodeGroupOptions): Sizes {
   return { minSize, maxSize, desiredSize };

@@ -11,7 +11,7 @@ import { known } from "../../terraform/tokens.js";
 import type { ICluster } from "../cluster-interface.js";
 import type { NodeGroupOptions, NodeGroupRule } from "./node-group-options.js";
 
-export interface OwnSecurityGroup {
+interface OwnSecurityGroup {
   readonly group: SecurityGroup;
   readonly rules: readonly TerraformResource[];
 }

@@ -7,7 +7,7 @@ import type { JoinDetails, UserDataOptions } from "./options.js";
 
 export const NODE_CONFIG_TYPE = "application/node.eks.aws";
 
-export interface UserDataRequest {
+interface UserDataRequest {
   readonly family: AmiFamily;
   readonly options: UserDataOptions;
   /** Undefined where EKS adds the step that joins the cluster. */
