@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PROJECT_ROOT } from "../sandbox/tools.js";
 
-export interface Page {
+interface Page {
   /** From the checkout's root. */
   readonly path: string;
   readonly text: string;

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { PROJECT_ROOT, TOOLS_BIN, terraformCliConfig } from "./tools.js";
 
-export const DEFAULT_ACCOUNT = "123456789012";
+const DEFAULT_ACCOUNT = "123456789012";
 
 /** Whatever could carry the user's real credentials, clusters or state into the sandbox. */
 const NOT_INHERITED =

@@ -16,7 +16,7 @@ import { checkChartValues, crdValues } from "./chart-values.js";
 import type { KarpenterProps } from "./props.js";
 import { guardKarpenter, recordVersion } from "./upgrade-guard.js";
 
-export interface Charts {
+interface Charts {
   readonly crds?: ChartDescription;
   readonly controller: ChartDescription;
 }

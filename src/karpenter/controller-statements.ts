@@ -2,7 +2,7 @@ import { allow, type IamStatement } from "../aws/statements.js";
 import { isAtLeast } from "../versions/version.js";
 
 /** What the controller's rights are scoped to. */
-export interface ControllerScope {
+interface ControllerScope {
   readonly version: string;
   readonly partition: string;
   readonly region: string;

@@ -52,7 +52,7 @@ interface RawObject {
 }
 
 /** The controller that the objects are for. */
-export interface Installation {
+interface Installation {
   readonly props: KarpenterProps;
   readonly nodes: Nodes;
   /** The controller's release. With `gitOps` there is none, and the objects are only listed. */

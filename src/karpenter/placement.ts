@@ -6,7 +6,7 @@ import { holdsToken, isToken } from "../terraform/tokens.js";
 import { stringsAt, valueAt } from "./chart-values.js";
 
 /** The controller's pods, as the scheduler sees them. */
-export interface ControllerPods {
+interface ControllerPods {
   readonly namespace: string;
   readonly labels: Readonly<Record<string, string>>;
   readonly values: Values;

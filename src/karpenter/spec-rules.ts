@@ -4,7 +4,7 @@ import { isPlainObject } from "../terraform/tokens.js";
 import { isAtLeast } from "../versions/version.js";
 
 /** Our own rules, which refuse some specs that the API server accepts. docs/karpenter.md lists them. */
-export type OwnRule =
+type OwnRule =
   | "al2"
   | "contradiction"
   | "duration"

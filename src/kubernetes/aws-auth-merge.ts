@@ -6,7 +6,7 @@ import type { Site } from "../terraform/site.js";
 const OWNED = "cdktf-aws-clusters/owned";
 const REVISION = "cdktf-aws-clusters/revision";
 
-export interface MergedMap {
+interface MergedMap {
   /** The whole ConfigMap, with the others' rows and ours. */
   readonly manifest: Readonly<Record<string, unknown>>;
   /** Changes exactly when the ConfigMap in the cluster has to be written. */

@@ -19,7 +19,7 @@ export interface Identity {
   readonly serviceAccount: string;
 }
 
-export interface IdentityRequest {
+interface IdentityRequest {
   /** The user's `identity` prop. */
   readonly identity?: IdentityKind;
   readonly namespace: string;

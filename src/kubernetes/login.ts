@@ -83,7 +83,7 @@ export interface EndpointOptions {
   readonly tlsServerName?: string;
 }
 
-export interface ExecCommand {
+interface ExecCommand {
   readonly apiVersion: string;
   readonly command: string;
   readonly args: readonly string[];

@@ -20,7 +20,7 @@ import {
 import { ProviderSet } from "./provider-set.js";
 import { orderWorkload } from "./workload-order.js";
 
-export interface ReleaseRequest {
+interface ReleaseRequest {
   /** The part's name in addresses. */
   readonly id: readonly string[];
   /** The prop that holds the chart's options. Empty if they are the construct's own props. */

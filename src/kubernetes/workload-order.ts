@@ -8,7 +8,7 @@ import { warning, type Problems } from "../terraform/problem.js";
 import { atSynth, checkAtSynth } from "../terraform/synth.js";
 
 /** What the things inside a cluster tell each other. */
-export interface Workloads {
+interface Workloads {
   /** Releases and objects, each with the namespace of its pods if it has any. */
   readonly all: Map<TerraformResource, string | undefined>;
   /** The aws-auth ConfigMap. */
@@ -60,7 +60,7 @@ export function canWaitFor(cluster: ICluster, construct: IConstruct, dependency:
 }
 
 /** Whether pods of this namespace, with no tolerations, can run before any node is made on demand. */
-export function hasStandingCompute(cluster: ICluster, namespace: string): boolean {
+function hasStandingCompute(cluster: ICluster, namespace: string): boolean {
   const { autoMode, hybrid, compute } = partsOf(cluster);
   const takesPods = compute.some(
     ({ kind, os, desiredSize, taints = [] }) =>
@@ -72,7 +72,7 @@ export function hasStandingCompute(cluster: ICluster, namespace: string): boolea
   return autoMode || hybrid || takesPods || runsOnFargate(cluster, namespace, {});
 }
 
-export function* checkAccess(cluster: ICluster): Problems {
+function* checkAccess(cluster: ICluster): Problems {
   if (partsOf(cluster).hasAdministrator) return;
   const cause = "has no access entry with rights, so Terraform will be refused when it installs this.";
   const fix =

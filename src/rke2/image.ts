@@ -7,7 +7,7 @@ import { atPlan } from "../terraform/problem.js";
 import { isToken } from "../terraform/tokens.js";
 import type { Rke2NodeProps } from "./node-props.js";
 
-export interface Image {
+interface Image {
   readonly id: string;
   readonly rootDevice: string;
 }

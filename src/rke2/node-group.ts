@@ -31,7 +31,7 @@ export interface Rke2NodeResources {
   readonly instanceProfile?: IamInstanceProfile;
 }
 
-export interface NodeGroupRequest {
+interface NodeGroupRequest {
   readonly stem: Stem;
   readonly names: NodeNames;
   readonly role: NodeRole;

@@ -43,7 +43,7 @@ export interface Rke2NodePolicies {
   readonly agent: IamPolicyDocument;
 }
 
-export interface PolicyFacts extends Omit<Rke2NodePolicyOptions, "uniqueSuffix" | "separateAgentToken"> {
+interface PolicyFacts extends Omit<Rke2NodePolicyOptions, "uniqueSuffix" | "separateAgentToken"> {
   readonly partition: string;
   readonly stateBucket: string;
   readonly agentTokenKey: string;

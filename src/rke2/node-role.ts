@@ -22,7 +22,7 @@ export interface NodeRole {
   readonly grants: readonly TerraformResource[];
 }
 
-export interface NodeRoleRequest {
+interface NodeRoleRequest {
   readonly names: NodeNames;
   /** The prop that the role's name comes from. */
   readonly origin: Omit<DerivedName, "value">;

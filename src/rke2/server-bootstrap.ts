@@ -6,7 +6,7 @@ import { CONFIG_FOLDER, scriptFile, type RoleBootstrap } from "./node-files.js";
 import type { Rke2CloudControllerOptions, Rke2ClusterData, Rke2ClusterProps } from "./props.js";
 import { BOOTSTRAP_FOLDER, script, type NodeFile } from "./user-data.js";
 
-export interface ServerFacts {
+interface ServerFacts {
   readonly cluster: Rke2ClusterData;
   readonly group: string;
   readonly tokenKey: string;

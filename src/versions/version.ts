@@ -1,5 +1,5 @@
 /** A version number. `patch` is absent when only a minor was given, as in `0.37`. */
-export interface Version {
+interface Version {
   readonly major: number;
   readonly minor: number;
   readonly patch?: number;

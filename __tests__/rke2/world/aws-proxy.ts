@@ -16,7 +16,7 @@ export interface AwsCall {
 }
 
 /** "fail" is a 500 with no effect. "lose" takes effect, and the connection then breaks. */
-export type Fault = "fail" | "lose" | "deny" | undefined;
+type Fault = "fail" | "lose" | "deny" | undefined;
 
 function error(call: AwsCall, status: number, code: string): Reply {
   const detail = `<Error><Code>${call.bucket ? code : code.replace("AccessDenied", "UnauthorizedOperation")}</Code><Message>${code}</Message></Error>`;

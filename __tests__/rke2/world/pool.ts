@@ -11,7 +11,7 @@ interface Statement {
   readonly Resource: string | string[];
 }
 
-export function attributesOf(state: any, type: string): any[] {
+function attributesOf(state: any, type: string): any[] {
   return state.resources
     .filter((resource: any) => resource.type === type && resource.mode === "managed")
     .flatMap((resource: any) => resource.instances.map((instance: any) => instance.attributes));

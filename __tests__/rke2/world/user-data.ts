@@ -1,13 +1,13 @@
 import { gunzipSync } from "node:zlib";
 import { parse } from "yaml";
 
-export interface Part {
+interface Part {
   readonly filename: string;
   readonly contentType: string;
   readonly body: string;
 }
 
-export interface NodeFile {
+interface NodeFile {
   readonly path: string;
   readonly content: string;
   readonly mode: number;
