@@ -126,13 +126,20 @@ class Reference {
       const name = node.name
         ? `${isStatic ? `${entry.name}.` : ""}${node.name.getText()}`
         : `new ${entry.name}`;
-      const parameters = node.parameters
-        .map((each) => each.getText().replace(/^input:/, "props:"))
-        .join(", ");
+      const parameters = node.parameters.map((each) => this.parameter(each)).join(", ");
       const call = this.code(`${name}(${parameters})${node.type ? `: ${node.type.getText()}` : ""}`, entry);
       return [[call, isClass(entry) ? this.summary(signature) : ""]];
     });
     return table(["Call", "Description"], rows);
+  }
+
+  /** With its type's own name, where the file imports that under another. */
+  private parameter(node: ts.ParameterDeclaration): string {
+    const text = node.getText().replace(/^input:/, "props:");
+    return text.replace(
+      /: Props$/,
+      () => `: ${this.api.checker.typeToString(this.api.checker.getTypeAtLocation(node))}`,
+    );
   }
 
   /** The props of an inline object get rows of their own. */
