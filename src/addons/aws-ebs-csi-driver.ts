@@ -1,6 +1,6 @@
 import type { Construct } from "constructs";
+import { actions } from "../aws/actions.js";
 import { allow, type IamStatement } from "../aws/statements.js";
-import { actions } from "./actions.js";
 import type { AddonContext, AddonDefinition, AddonProps } from "./addon-props.js";
 import { Addon } from "./addon.js";
 

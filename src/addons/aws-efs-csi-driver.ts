@@ -1,7 +1,7 @@
 import type { Construct } from "constructs";
+import { actions } from "../aws/actions.js";
 import { allow, type IamStatement } from "../aws/statements.js";
 import { joinLists } from "../terraform/expression.js";
-import { actions } from "./actions.js";
 import type { AddonContext, AddonDefinition, AddonProps } from "./addon-props.js";
 import { Addon } from "./addon.js";
 

@@ -1,11 +1,11 @@
 import type { Construct } from "constructs";
+import { actions, AUTOSCALER_READS } from "../aws/actions.js";
 import { allow } from "../aws/statements.js";
 import type { ICluster } from "../eks/cluster-interface.js";
 import { partsOf } from "../eks/cluster-parts.js";
 import { tf } from "../terraform/expression.js";
 import { warning } from "../terraform/problem.js";
 import { known } from "../terraform/tokens.js";
-import { actions } from "./actions.js";
 import type { AddonDefinition, AddonProps } from "./addon-props.js";
 import { Addon } from "./addon.js";
 
@@ -30,18 +30,6 @@ function imageTag({ kubernetesVersion, clusterVersion }: ICluster): string {
   return `v${clusterVersion}.${tf`lookup(${PATCHES}, ${clusterVersion}, 0)`.asString}`;
 }
 
-const READ = [
-  ...actions(
-    "autoscaling",
-    "DescribeAutoScalingGroups DescribeAutoScalingInstances DescribeLaunchConfigurations DescribeScalingActivities DescribeTags",
-  ),
-  ...actions(
-    "ec2",
-    "DescribeImages DescribeInstanceTypes DescribeLaunchTemplateVersions GetInstanceTypesFromInstanceRequirements",
-  ),
-  "eks:DescribeNodegroup",
-];
-
 const DEFINITION: AddonDefinition = {
   chart: "cluster-autoscaler",
   repository: "https://kubernetes.github.io/autoscaler",
@@ -57,7 +45,7 @@ const DEFINITION: AddonDefinition = {
     image: { tag: imageTag(cluster) },
   }),
   statements: ({ cluster }) => [
-    allow("Read", READ, "*"),
+    allow("Read", AUTOSCALER_READS, "*"),
     allow(
       "ScaleOwnGroups",
       actions("autoscaling", "SetDesiredCapacity TerminateInstanceInAutoScalingGroup"),

@@ -1,7 +1,7 @@
 import type { Construct } from "constructs";
+import { actions } from "../aws/actions.js";
 import { allow } from "../aws/statements.js";
 import { warning } from "../terraform/problem.js";
-import { actions } from "./actions.js";
 import type { AddonDefinition, AddonProps } from "./addon-props.js";
 import { Addon } from "./addon.js";
 

@@ -1,5 +1,5 @@
+import { actions } from "../aws/actions.js";
 import { allow, type IamStatement } from "../aws/statements.js";
-import { actions } from "./actions.js";
 
 const ELB = "elasticloadbalancing";
 

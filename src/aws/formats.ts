@@ -21,9 +21,17 @@ export function* checkArns(prop: string, arns: readonly string[] | undefined): P
   for (const [index, arn] of knownItems(arns)) yield* checkArn(propPath(prop, index), arn);
 }
 
+export function checkDuration(prop: string, duration: string | undefined): Problems {
+  return checkPattern(
+    prop,
+    known(duration),
+    /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/,
+    'Give a duration such as "30m" or "1h30m".',
+  );
+}
+
 export function* checkTimeouts(prop: string, timeouts: Timeouts | undefined): Problems {
   for (const [name, duration] of Object.entries(timeouts ?? {}) as [string, string][]) {
-    const rule = 'Give a duration such as "30m" or "1h30m".';
-    yield* checkPattern(propPath(prop, name), known(duration), /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/, rule);
+    yield* checkDuration(propPath(prop, name), duration);
   }
 }

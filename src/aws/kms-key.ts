@@ -4,6 +4,7 @@ import { joinLists } from "../terraform/expression.js";
 import { checkPattern } from "../terraform/limits.js";
 import { error, propPath, within, type Problems } from "../terraform/problem.js";
 import { isToken } from "../terraform/tokens.js";
+import { actions } from "./actions.js";
 import { checkPolicyTexts, policyJson } from "./policy.js";
 import type { AwsSite } from "./site.js";
 import { allow, type IamStatement } from "./statements.js";
@@ -63,12 +64,12 @@ interface KmsKeyRequest {
   readonly defaultTags: Tags;
 }
 
-const kms = (names: string): string[] => names.split(" ").map((name) => `kms:${name}`);
-const ADMINISTER = kms(
+const ADMINISTER = actions(
+  "kms",
   "Create* Describe* Enable* List* Put* Update* Revoke* Disable* Get* Delete* TagResource UntagResource ScheduleKeyDeletion CancelKeyDeletion ReplicateKey ImportKeyMaterial",
 );
-const USE = kms("Encrypt Decrypt ReEncrypt* GenerateDataKey* DescribeKey");
-const GRANT = kms("CreateGrant ListGrants RevokeGrant");
+const USE = actions("kms", "Encrypt Decrypt ReEncrypt* GenerateDataKey* DescribeKey");
+const GRANT = actions("kms", "CreateGrant ListGrants RevokeGrant");
 
 export function createKmsKey(site: AwsSite, request: KmsKeyRequest): KmsKey {
   const { options } = request;
@@ -93,11 +94,11 @@ export function createKmsKey(site: AwsSite, request: KmsKeyRequest): KmsKey {
 function keyStatements(site: AwsSite, { options, userArn }: KmsKeyRequest): IamStatement[] {
   const grant = (
     sid: string,
-    actions: string[],
+    rights: string[],
     AWS: readonly string[] = [],
     condition?: IamStatement["Condition"],
   ): IamStatement[] =>
-    AWS.length > 0 ? [{ ...allow(sid, actions, "*", condition), Principal: { AWS } }] : [];
+    AWS.length > 0 ? [{ ...allow(sid, rights, "*", condition), Principal: { AWS } }] : [];
   const account =
     options.enableDefaultPolicy === false ? [] : [`arn:${site.partition}:iam::${site.accountId}:root`];
   return [

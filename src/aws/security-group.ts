@@ -115,6 +115,12 @@ export function createRule(
   });
 }
 
+export function checkGroupName(prop: string, name: string | undefined): Problems {
+  // The pattern allows no character at all, which is right for a description only.
+  const pattern = new RegExp(`^(?=.)${GROUP_NAME.pattern.source.slice(1)}`);
+  return checkPattern(prop, known(name), pattern, `Use ${GROUP_NAME.characters}.`);
+}
+
 /** Checks the description of a group or of a rule. */
 export function checkGroupText(prop: string, text: string | undefined): Problems {
   return checkPattern(prop, known(text), TEXT.pattern, `EC2 allows ${TEXT.characters}`);

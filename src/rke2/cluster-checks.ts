@@ -1,3 +1,4 @@
+import { checkGroupName } from "../aws/security-group.js";
 import { checkCidrs } from "../aws/cidr.js";
 import { isExisting, optionsOf } from "../aws/options.js";
 import { tf } from "../terraform/expression.js";
@@ -15,7 +16,7 @@ import { isPlainObject, isToken, known, knownItems } from "../terraform/tokens.j
 import { checkDocument, checkRke2Config, CLOUD_KEYS, type OwnedKeys } from "./config-checks.js";
 import { readDocument } from "./documents.js";
 import { LOAD_BALANCER_STEM, SUFFIX_LENGTH } from "./names.js";
-import { checkGroupName, checkNodes, checkScaling, checkUrl } from "./node-checks.js";
+import { checkNodes, checkScaling, checkUrl } from "./node-checks.js";
 import type { Rke2ClusterProps } from "./props.js";
 
 const HYPHENATED = /^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?$/;

@@ -1,4 +1,6 @@
-import { checkArn } from "../aws/formats.js";
+import { checkArn, checkDuration } from "../aws/formats.js";
+import { checkInstanceType } from "../aws/instance-types.js";
+import { checkGroupName } from "../aws/security-group.js";
 import { checkPattern, quoted } from "../terraform/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../terraform/problem.js";
 import { known, knownItems } from "../terraform/tokens.js";
@@ -32,11 +34,6 @@ export function* checkUrl(prop: string, url: string | undefined, schemes = ["htt
   if (/^\w+:\/\/[^/]*@/.test(known(url) ?? ""))
     yield error(prop, "has a password, and goes into user data.", fix);
   else yield* checkPattern(prop, url, new RegExp(`^(${schemes.join("|")})://[^\\s/@]+(/\\S*)?$`), fix);
-}
-
-export function checkGroupName(prop: string, name: string | undefined): Problems {
-  const rule = 'Use letters, digits, spaces and ._-:/()#,@[]+=&;{}!$*, with no "sg-" at the start.';
-  return checkPattern(prop, known(name), /^(?!sg-)[\w .:/()#,@[\]+=&;{}!$*-]+$/, rule);
 }
 
 export function* checkScaling(options: {
@@ -156,8 +153,7 @@ function* checkInstance(props: Props, ownSecurityGroups: number): Problems {
     /^ami-[0-9a-f]+$/,
     'Give an id such as "ami-0123456789abcdef0".',
   );
-  const type = /^[a-z][a-z0-9-]*\.[a-z0-9-]+$/;
-  yield* checkPattern("instanceType", known(props.instanceType), type, 'Give a type such as "m6i.large".');
+  yield* checkInstanceType("instanceType", props.instanceType);
   if (/\.(nano|micro)$/.test(props.instanceType ?? "")) {
     yield warning(
       "rke2-small-instance",
@@ -166,13 +162,7 @@ function* checkInstance(props: Props, ownSecurityGroups: number): Problems {
       "Give one with 4 GiB.",
     );
   }
-  const duration = /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/;
-  yield* checkPattern(
-    "waitForCapacityTimeout",
-    known(props.waitForCapacityTimeout),
-    duration,
-    'Give "10m", or "0".',
-  );
+  yield* checkDuration("waitForCapacityTimeout", props.waitForCapacityTimeout);
   const groups = ownSecurityGroups + (known(props.extraSecurityGroupIds)?.length ?? 0);
   if (groups > 16) {
     yield error(

@@ -1,4 +1,5 @@
 // The `migrate` command loads this file, so it imports no provider.
+import { actions, AUTOSCALER_READS } from "../aws/actions.js";
 import { allow, policyDocument, type IamPolicyDocument, type IamStatement } from "../aws/statements.js";
 import { tf } from "../terraform/expression.js";
 import { isToken } from "../terraform/tokens.js";
@@ -113,10 +114,10 @@ function snapshotStatements(facts: PolicyFacts): IamStatement[] {
   const { snapshotBucket, restoreSnapshot, clusterName } = facts;
   const statements = [];
   if (snapshotBucket) {
-    const actions = ["s3:GetObject", "s3:PutObject", "s3:DeleteObject", "s3:AbortMultipartUpload"];
+    const keeping = ["s3:GetObject", "s3:PutObject", "s3:DeleteObject", "s3:AbortMultipartUpload"];
     statements.push(
       allow("ListSnapshots", ["s3:ListBucket", "s3:GetBucketLocation"], s3Arn(facts, snapshotBucket)),
-      allow("KeepSnapshots", actions, s3Arn(facts, `${snapshotBucket}/${clusterName}/*`)),
+      allow("KeepSnapshots", keeping, s3Arn(facts, `${snapshotBucket}/${clusterName}/*`)),
     );
   }
   if (restoreSnapshot) {
@@ -137,7 +138,7 @@ function autoscalerStatements({ clusterName, partition }: PolicyFacts): IamState
     allow("DiscoverPools", AUTOSCALER_READS, "*"),
     allow(
       "ScalePools",
-      actionsOf("autoscaling", "SetDesiredCapacity TerminateInstanceInAutoScalingGroup"),
+      actions("autoscaling", "SetDesiredCapacity TerminateInstanceInAutoScalingGroup"),
       isPattern ? `${groups}${clusterName}-*` : `${groups}*`,
       {
         StringEquals: {
@@ -149,34 +150,22 @@ function autoscalerStatements({ clusterName, partition }: PolicyFacts): IamState
   ];
 }
 
-function actionsOf(service: string, names: string): string[] {
-  return names.split(/\s+/).map((name) => `${service}:${name}`);
-}
-
-const DESCRIBE_GROUPS = actionsOf("autoscaling", "DescribeAutoScalingGroups DescribeAutoScalingInstances");
-
-const AUTOSCALER_READS = [
-  ...DESCRIBE_GROUPS,
-  ...actionsOf("autoscaling", "DescribeLaunchConfigurations DescribeScalingActivities DescribeTags"),
-  ...actionsOf("ec2", "DescribeImages DescribeInstanceTypes DescribeLaunchTemplateVersions"),
-  "ec2:GetInstanceTypesFromInstanceRequirements",
-  "eks:DescribeNodegroup",
-];
+const DESCRIBE_GROUPS = actions("autoscaling", "DescribeAutoScalingGroups DescribeAutoScalingInstances");
 
 /** What the prerequisites of kubernetes/cloud-provider-aws ask for. */
 const CLOUD_CONTROLLER = [
   allow(
     "CloudController",
     [
-      ...actionsOf("autoscaling", "DescribeAutoScalingGroups DescribeLaunchConfigurations DescribeTags"),
-      ...actionsOf(
+      ...actions("autoscaling", "DescribeAutoScalingGroups DescribeLaunchConfigurations DescribeTags"),
+      ...actions(
         "ec2",
         `AttachVolume AuthorizeSecurityGroupIngress CreateRoute CreateSecurityGroup CreateTags CreateVolume
         DeleteRoute DeleteSecurityGroup DeleteVolume DescribeAvailabilityZones DescribeInstanceTopology
         DescribeInstances DescribeRegions DescribeRouteTables DescribeSecurityGroups DescribeSubnets
         DescribeVolumes DescribeVpcs DetachVolume ModifyInstanceAttribute ModifyVolume RevokeSecurityGroupIngress`,
       ),
-      ...actionsOf(
+      ...actions(
         "elasticloadbalancing",
         `AddTags ApplySecurityGroupsToLoadBalancer AttachLoadBalancerToSubnets ConfigureHealthCheck CreateListener
         CreateLoadBalancer CreateLoadBalancerListeners CreateLoadBalancerPolicy CreateTargetGroup DeleteListener
@@ -198,8 +187,8 @@ const CLOUD_NODE = [
   allow(
     "CloudNode",
     [
-      ...actionsOf("ec2", "DescribeInstances DescribeRegions"),
-      ...actionsOf(
+      ...actions("ec2", "DescribeInstances DescribeRegions"),
+      ...actions(
         "ecr",
         `BatchCheckLayerAvailability BatchGetImage DescribeRepositories GetAuthorizationToken
         GetDownloadUrlForLayer GetRepositoryPolicy ListImages`,

@@ -1,3 +1,4 @@
+import { ARM_INSTANCE_TYPE } from "../../aws/instance-types.js";
 import { tf } from "../../terraform/expression.js";
 import { quoted } from "../../terraform/limits.js";
 import { atPlan, error, warning, type Problems } from "../../terraform/problem.js";
@@ -56,10 +57,10 @@ export function amiArchitecture(amiType: string): Architecture {
   return amiType.includes("_ARM_64") ? "arm64" : "x86_64";
 }
 
-/** Undefined for a token. Graviton types have a "g" after their generation; Grace ones have "-gb". */
+/** Undefined for a token. */
 export function instanceArchitecture(instanceType: string): Architecture | undefined {
   if (known(instanceType) === undefined) return undefined;
-  return /^(a1\.|[a-z]+\d+g|.*-gb\d)/.test(instanceType) ? "arm64" : "x86_64";
+  return ARM_INSTANCE_TYPE.test(instanceType) ? "arm64" : "x86_64";
 }
 
 /**

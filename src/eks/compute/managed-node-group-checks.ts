@@ -1,3 +1,4 @@
+import { checkInstanceType } from "../../aws/instance-types.js";
 import { checkTimeouts } from "../../aws/formats.js";
 import { checkLabels, checkTaints } from "../../aws/kubernetes-syntax.js";
 import { isExisting, optionsOf } from "../../aws/options.js";
@@ -17,13 +18,7 @@ import {
 } from "./ami.js";
 import { checkNoTemplateProps } from "./launch-template-checks.js";
 import type { EksManagedNodeGroupProps as Props, NodeRepairConfig } from "./managed-node-group-options.js";
-import {
-  checkInstanceType,
-  checkNodeVersion,
-  checkPlacementZones,
-  checkSizes,
-  nodeVersion,
-} from "./node-group.js";
+import { checkNodeVersion, checkPlacementZones, checkSizes, nodeVersion } from "./node-group.js";
 import { USER_DATA_PROPS } from "./user-data/checks.js";
 
 /** EKS's limits for a group's labels and for its taints. */

@@ -89,7 +89,3 @@ export function* checkPlacementZones(props: NodeGroupOptions, subnetIds: readonl
   const cause = "holds several subnets, but the group's placement group lies in one zone.";
   yield warning("placement-group-zones", "subnetIds", cause, "Give the group the subnets of one zone.");
 }
-
-export function checkInstanceType(prop: string, type: string | undefined): Problems {
-  return checkPattern(prop, known(type), /^[a-z][a-z0-9-]*\.[a-z0-9-]+$/, 'Give a type such as "m6i.large".');
-}

@@ -1,3 +1,4 @@
+import { checkInstanceType } from "../../aws/instance-types.js";
 import { checkArn, checkTimeouts } from "../../aws/formats.js";
 import { isExisting } from "../../aws/options.js";
 import { checkPattern } from "../../terraform/limits.js";
@@ -13,13 +14,7 @@ import {
   DEFAULT_AMI_TYPE,
 } from "./ami.js";
 import { isMixed, PLAIN_GROUP_PROPS } from "./autoscaling-group.js";
-import {
-  checkInstanceType,
-  checkNodeVersion,
-  checkPlacementZones,
-  checkSizes,
-  nodeVersion,
-} from "./node-group.js";
+import { checkNodeVersion, checkPlacementZones, checkSizes, nodeVersion } from "./node-group.js";
 import type {
   InstanceRequirements,
   SelfManagedNodeGroupProps as Props,
