@@ -1,6 +1,7 @@
 // Each row changes the old cluster, and then does what the report says until the move is safe.
 import type { TerraformStack } from "cdktf";
 import { expect, test } from "vitest";
+import { HybridNodeRole } from "../../src/index.js";
 import { isError } from "../../src/migration/findings.js";
 import {
   addRke2,
@@ -16,6 +17,9 @@ import {
   under,
 } from "./old-states.js";
 import { jsonOf, migrate } from "./support.js";
+
+// CDKTF source-maps a stack trace for each token, which is a third of these many synths.
+Error.captureStackTrace = () => undefined;
 
 const GROUP = 'module.eks.module.eks_managed_node_group["system"]';
 const NODES = `${GROUP}.aws_eks_node_group.this[0]`;
@@ -244,6 +248,14 @@ test("keeps an RKE2 cluster's agents and its load balancer of a cut name", async
     separateAgentToken: false,
     "names.loadBalancer": "a-rather-long-clus-rke2-cp",
   });
+});
+
+test("names the flat props of a hybrid node role", async () => {
+  const role = { name: "mine-1", name_prefix: "mine-", path: "/" };
+  const old = { "module.hybrid.aws_iam_role.this[0]": role };
+  const program = (stack: TerraformStack, extra: Extra) => new HybridNodeRole(stack, "hybrid", extra.hybrid);
+  const map = ["--map", "module.hybrid.aws_iam_role.this[0]=aws_iam_role.hybrid"];
+  expect((await follow(old, program, {}, map)).props).toEqual({ name: "mine" });
 });
 
 const errorsOf = async (old: Resources) =>

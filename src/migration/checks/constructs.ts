@@ -1,3 +1,4 @@
+import { propPath } from "../../terraform/problem.js";
 import type { Scene } from "../stack/scene.js";
 import type { Target } from "../stack/targets.js";
 
@@ -38,8 +39,24 @@ const OPTIONS: Readonly<Record<string, string>> = {
 /** The path of one option of a part, such as `nodeIamRole.name`. */
 export function optionPath(scene: Scene, target: Target, option: string): string {
   const { part = "", type } = target;
+  if (isHybridRole(scene, target)) return flatOption(part, option);
   const isRke2Role = type === "aws_iam_role" && isPartOf(scene, target, "rke2");
   const isGroupProfile = type === "aws_iam_instance_profile" && isPartOf(scene, target, "self-managed");
   const prop = isRke2Role || isGroupProfile ? "iamRole" : (OPTIONS[part] ?? OPTIONS[type]);
   return prop === undefined ? option : `${prop}.${option}`;
+}
+
+function isHybridRole(scene: Scene, target: Target): boolean {
+  const role = scene.sibling(target, "aws_iam_role.intermediate") ?? scene.sibling(target, "aws_iam_role");
+  return /(ssm|rolesanywhere)\.amazonaws\.com/.test(String(role?.config.assume_role_policy));
+}
+
+/** `HybridNodeRole` has flat props: `name`, `policyName`, `intermediateRoleName`. */
+function flatOption(part: string, option: string): string {
+  const starts: Readonly<Record<string, string>> = {
+    aws_iam_policy: "policy*",
+    "aws_iam_role.intermediate": "intermediateRole*",
+    "aws_iam_policy.intermediate": "intermediatePolicy*",
+  };
+  return propPath(starts[part] ?? "", option);
 }

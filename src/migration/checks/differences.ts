@@ -38,7 +38,7 @@ export function comparePair(
     outcomeOf(scene, target, old, mismatch),
   );
   const describe = (found: readonly Mismatch[]): { attributes: string[]; fix?: Fix } => ({
-    attributes: [...new Set(found.map(({ path }) => nameOf(old, path)))],
+    attributes: [...new Set(found.map(({ path }) => nameOf(old, path)))].sort(),
     fix: fixOf(
       target,
       Object.assign({}, ...found.map(({ path }) => propsToKeep({ scene, target, old, path }))),
