@@ -47,7 +47,7 @@ export const policy = (...Statement: object[]): string =>
     Version: "2012-10-17",
     Statement: Statement.map((each) => ({ Effect: "Allow", ...each })),
   });
-export const roleArn = (prefix: string): string => `arn:aws:iam::${ACCOUNT}:role/${prefix}${SUFFIX}`;
+const roleArn = (prefix: string): string => `arn:aws:iam::${ACCOUNT}:role/${prefix}${SUFFIX}`;
 export const managedArn = (name: string): string => `arn:aws:iam::aws:policy/${name}`;
 const NODE_POLICIES = ["AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy"];
 

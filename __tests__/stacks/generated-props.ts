@@ -17,7 +17,7 @@ import { hostileText } from "../support/hostile-text.js";
 
 type Keys = (string | number)[];
 
-export interface Example {
+interface Example {
   readonly construct: string;
   readonly props: object;
   /** Where a value is or could be, with its type. */
@@ -82,7 +82,7 @@ export const EXAMPLES: Example[] = VALID.flatMap(([construct, shapes, all]) =>
 );
 
 /** Values of the right type that are likely to be wrong all the same. */
-export function oddValues(shape: Shape): unknown[] {
+function oddValues(shape: Shape): unknown[] {
   if (shape === "string") return ["two words", "", "x", "9".repeat(300)];
   if (shape === "number") return [-1, 0, 2.5, 1e7];
   if (shape === "boolean") return [true, false];
@@ -90,7 +90,7 @@ export function oddValues(shape: Shape): unknown[] {
   return "is" in shape ? [shape.is] : "list" in shape ? [[]] : [{}];
 }
 
-export function withValue(props: object, keys: Keys, value: unknown): object {
+function withValue(props: object, keys: Keys, value: unknown): object {
   const [key, ...rest] = keys;
   const isList = typeof key === "number";
   const fits = typeof props === "object" && props !== null && Array.isArray(props) === isList;
@@ -100,7 +100,7 @@ export function withValue(props: object, keys: Keys, value: unknown): object {
 }
 
 /** Stands for a variable that has no value yet, until the stack is there. */
-export const TOKEN = "<token>";
+const TOKEN = "<token>";
 
 export const configuration = fc.constantFrom(...EXAMPLES).chain(({ construct, props, places }) => {
   const change = fc.constantFrom(...places).chain(({ keys, shape }) =>

@@ -55,7 +55,7 @@ export interface SecurityGroupRuleOptions {
   readonly sourceSecurityGroupId?: string;
 }
 
-export interface SecurityGroupRequest {
+interface SecurityGroupRequest {
   readonly id: readonly string[];
   readonly prop: string;
   readonly options: SecurityGroupOptions;

@@ -34,7 +34,7 @@ export interface IdentityProviderOptions {
   readonly tags?: Tags;
 }
 
-export interface Irsa {
+interface Irsa {
   readonly provider: IamOpenidConnectProvider;
   readonly fingerprint?: string;
 }

@@ -9,7 +9,7 @@ export function withoutKeys(address: string): string {
 }
 
 /** Whether an address is that of a resource or an instance of one, as opposed to a module's or none. */
-export function isResourceAddress(address: string): boolean {
+function isResourceAddress(address: string): boolean {
   return /^(module\.[^\s.[\]]+\.)*(?!module\.)[\w-]+\.[^\s.[\]]+$/.test(withoutKeys(address));
 }
 

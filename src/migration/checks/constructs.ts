@@ -12,7 +12,7 @@ const MARKS = {
   karpenter: /^(helm_release|aws_iam_role)\.controller$/,
 };
 
-export type ConstructKind = keyof typeof MARKS;
+type ConstructKind = keyof typeof MARKS;
 
 export function isPartOf(scene: Scene, target: Target, kind: ConstructKind): boolean {
   return target.part !== undefined && scene.siblings(target).some(({ part = "" }) => MARKS[kind].test(part));

@@ -8,7 +8,7 @@ import { contentOf, HOLE, partAt, Unknown } from "../values.js";
  * What tells the resources of a type apart. A key is a list of attribute paths with spaces between, where
  * `?` marks one that may be unset. Keys are tried in order, and a key pairs only one resource with only one.
  */
-export interface Identity {
+interface Identity {
   /** Keys that name one object in AWS or Kubernetes. */
   readonly exact?: readonly string[];
   /** Keys that are tried when neither an exact key nor a paired resource's reference pairs anything more. */

@@ -12,7 +12,7 @@ export interface Match {
 }
 
 /** A target, and the key by which it looks for its old resource. */
-export interface Search {
+interface Search {
   readonly target: Target;
   readonly key: string;
 }

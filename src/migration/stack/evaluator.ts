@@ -3,7 +3,7 @@ import { callFunction } from "./functions.js";
 import { parseTemplate, type Syntax } from "./syntax.js";
 
 /** Gives the value of a reference, such as `["var", "name"]` or `["aws_vpc", "main", "id"]`. */
-export type Resolver = (path: readonly unknown[]) => unknown;
+type Resolver = (path: readonly unknown[]) => unknown;
 
 /** Works out values of Terraform's JSON syntax, as far as their references are known. */
 export class Evaluator {
