@@ -262,6 +262,7 @@ describe("mistakes", () => {
     ],
     [entry({ principalArn: "arn:aws:sts::111122223333:assumed-role/a/me" }), "is a session"],
     [entry({ type: "EC2_LINUX", userName: "node" }), "accessEntries.a.userName has no effect"],
+    [entry({ type: "HYPERPOD_LINUX", principalArn: iam("user/a") }), "principalArn is not a role"],
     [entry({ kubernetesGroups: ["system:masters"] }), "kubernetesGroups[0]"],
     [view({ type: "namespace" }), "accessScope.namespaces is required"],
     [view({ type: "cluster", namespaces: ["a"] }), "accessScope.namespaces has no effect"],

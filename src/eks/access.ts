@@ -12,7 +12,7 @@ import type { EksClusterProps } from "./cluster-props.js";
 export interface AccessEntryOptions {
   /** The role or user. */
   readonly principalArn: string;
-  /** "STANDARD", or for nodes "EC2", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX" or "HYBRID_LINUX". @default "STANDARD" */
+  /** "STANDARD", or for nodes "EC2", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX" or "HYPERPOD_LINUX". @default "STANDARD" */
   readonly type?: string;
   /** Its groups in Kubernetes, for your own RBAC. @default none */
   readonly kubernetesGroups?: readonly string[];
@@ -44,7 +44,7 @@ interface Access {
 }
 
 const CREATOR = "cluster_creator";
-const NODE_TYPES = ["EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX"];
+const NODE_TYPES = ["EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX", "HYPERPOD_LINUX"];
 
 /** Whether anyone can do anything in the cluster. A group may get its rights from RBAC. */
 export function hasAdministrator(props: EksClusterProps): boolean {
@@ -139,6 +139,13 @@ function* checkEntry(entry: AccessEntryOptions): Problems {
     `Give one of ${types.join(", ")}.`,
   );
   if (type === "EC2" || NODE_TYPES.includes(type)) {
+    if (/:(user\/|root$)/.test(entry.principalArn)) {
+      yield error(
+        "principalArn",
+        `is not a role, which an entry of type ${type} needs.`,
+        "Give the nodes' role.",
+      );
+    }
     const names = [
       "kubernetesGroups",
       "userName",

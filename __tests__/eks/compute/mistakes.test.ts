@@ -153,6 +153,11 @@ const MISTAKES: Record<Kind, Row[]> = {
     ],
     [{ labels: many(51, String) }, "labels", "EKS allows 50"],
     [{ taints: { t: { key: "a", effect: "NoSchedule" } } }, "taints.t.effect", "NO_SCHEDULE"],
+    [
+      { taints: { t: { key: `example.com/${"k".repeat(60)}`, effect: "NO_EXECUTE" } } },
+      "taints.t.key",
+      "EKS allows 63",
+    ],
     [{ taints: many(2, () => ({ key: "a", effect: "NO_EXECUTE" })) }, "taints.k1", "earlier taint"],
     [{ updateConfig: {} }, "updateConfig", "exactly one"],
     [
