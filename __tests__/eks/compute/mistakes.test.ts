@@ -156,7 +156,7 @@ const MISTAKES: Record<Kind, Row[]> = {
     [
       { taints: { t: { key: `example.com/${"k".repeat(60)}`, effect: "NO_EXECUTE" } } },
       "taints.t.key",
-      "EKS allows 63",
+      "72 characters",
     ],
     [{ taints: many(2, () => ({ key: "a", effect: "NO_EXECUTE" })) }, "taints.k1", "earlier taint"],
     [{ updateConfig: {} }, "updateConfig", "exactly one"],

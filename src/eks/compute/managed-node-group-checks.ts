@@ -23,7 +23,7 @@ import { USER_DATA_PROPS } from "./user-data/checks.js";
 
 /** EKS's limits for a group's labels and for its taints. */
 const MAX_ENTRIES = 50;
-const MAX_KEY = 63;
+const MAX_LABEL_KEY = 63;
 
 /** EKS refuses these prefixes, and the kubelet refuses to start with most other names under kubernetes.io. */
 const RESERVED_LABEL = /^(eks\.amazonaws\.com|(.*\.)?(kubernetes|k8s)\.io)\//;
@@ -189,11 +189,15 @@ function* checkLabelsAndTaints({ labels = {}, taints = {} }: Props): Problems {
     if (count > MAX_ENTRIES)
       yield error(prop, `has ${count} entries, and EKS allows ${MAX_ENTRIES}.`, "Remove some.");
   }
-  for (const [name, { key }] of Object.entries(taints))
-    yield* checkKeyLength(propPath("taints", name, "key"), known(key) ?? "");
   for (const [, key] of knownItems(Object.keys(labels))) {
     const prop = propPath("labels", key);
-    yield* checkKeyLength(prop, key);
+    // Kubernetes allows a prefix on top of 63 characters, and EKS does not.
+    if (key.length > MAX_LABEL_KEY && key.includes("/"))
+      yield error(
+        prop,
+        `has a key of ${key.length} characters, and EKS allows ${MAX_LABEL_KEY}.`,
+        "Shorten it.",
+      );
     if (RESERVED_LABEL.test(key) && !KUBELET_LABEL.test(key))
       yield error(
         prop,
@@ -201,12 +205,6 @@ function* checkLabelsAndTaints({ labels = {}, taints = {} }: Props): Problems {
         'Use your own domain, or "node.kubernetes.io/".',
       );
   }
-}
-
-/** Kubernetes allows a prefix on top of 63 characters, and EKS does not. */
-function* checkKeyLength(prop: string, key: string): Problems {
-  if (key.length > MAX_KEY && key.includes("/"))
-    yield error(prop, `has a key of ${key.length} characters, and EKS allows ${MAX_KEY}.`, "Shorten it.");
 }
 
 function* checkRepair({ enabled, ...limits }: NodeRepairConfig): Problems {
