@@ -97,7 +97,8 @@ export class Workspace {
     if (this.needsInit && args[0] !== "init") await this.init();
     const env = {
       ...(await this.host.environment()),
-      HELM_REGISTRY_CONFIG: join(this.directory, "helm-registry.json"),
+      // Keeps registry logins apart. The Helm provider ignores HELM_REGISTRY_CONFIG for them.
+      HELM_CONFIG_HOME: join(this.directory, "helm"),
       TF_DISABLE_PLUGIN_TLS: "1",
       ...this.options.env,
       ...options.env,

@@ -15,9 +15,12 @@ describe.each([
 ] as const)("in %s, the partition %s, with %s", (region, partition, engine) => {
   it.each(STACK_NAMES)("%s validates and plans, with no ARN of another partition", async (name) => {
     const json = synthJson(readyStack(name, region));
-    const { resource_changes } = await sandbox.workspace(json, { engine }).plan();
+    const { resource_changes, prior_state } = await sandbox.workspace(json, { engine }).plan();
     // A document with an unknown value in it is not in the plan, so the configuration is read too.
-    const text = JSON.stringify([resource_changes, json]);
+    let text = JSON.stringify([resource_changes, json]);
+    for (const { type, address, values } of prior_state.values.root_module.resources) {
+      if (type === "aws_partition") text = text.replaceAll(`\${${address}.partition}`, values.partition);
+    }
     expect(new Set(text.match(/arn:aws[a-z-]*:/g))).toEqual(new Set([`arn:${partition}:`]));
     if (partition !== "aws") expect(json.data.aws_ecrpublic_authorization_token).toBeUndefined();
   });
