@@ -1,4 +1,4 @@
-/** What a command found. `main.ts` prints `json` with `--json`, and `text` without. */
+/** What a command found. `run.ts` prints `json` with `--json`, and `text` without. */
 export interface Outcome {
   /** 0 is fine, 1 is unsafe or impossible. For bad usage or input, throw a plain `Error`: that exits with 2. */
   readonly exitCode: 0 | 1;

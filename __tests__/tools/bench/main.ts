@@ -1,5 +1,5 @@
 // `npm run bench [-- synth scale plan cli]` prints the table of docs/performance.md, and fails if a target is missed.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, loadavg, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { format } from "prettier";
@@ -12,7 +12,7 @@ import { type Command, REPORT_MEMORY, type Sample, sideBySide } from "./measure.
 
 interface Row {
   readonly measure: string;
-  readonly target: number;
+  readonly target?: number;
   readonly ours: Sample;
   readonly baseline: Sample;
   readonly of?: "memory";
@@ -20,10 +20,12 @@ interface Row {
 
 const PROGRAMS = {
   floor: "programs/floor.ts",
+  bare: "programs/bare.ts",
   many: "programs/many.ts",
   example: "../../support/design-program.ts",
 };
 const FORMATS = { cjs: ts.ModuleKind.CommonJS, mjs: ts.ModuleKind.ES2022 };
+const STACK_FILE = "cdktf.out/stacks/prod/cdk.tf.json";
 
 const project = mkdtempSync(join(tmpdir(), "bench-"));
 
@@ -47,16 +49,24 @@ function node(...args: string[]): Command {
 const program = (...args: string[]): Command => node("--require", "./report-memory.cjs", ...args);
 
 async function synth(): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (const [extension, name] of Object.entries({ cjs: "CommonJS", mjs: "ESM" })) {
-    const samples = await sideBySide(15, {
-      ours: program(`example.${extension}`),
-      baseline: program(`floor.${extension}`),
-    });
-    rows.push({ measure: `Synth, ${name}: time`, target: 1.5, ...samples });
-    rows.push({ measure: `Synth, ${name}: peak memory`, target: 1.5, of: "memory", ...samples });
-  }
-  return rows;
+  await runProgram(process.execPath, ["example.cjs"], node());
+  copyFileSync(join(project, STACK_FILE), join(project, "finished.json"));
+  const samples = await sideBySide(31, {
+    cjs: program("example.cjs"),
+    bare: program("bare.cjs", "finished.json"),
+    cjsFloor: program("floor.cjs"),
+    esm: program("example.mjs"),
+    esmFloor: program("floor.mjs"),
+  });
+  const rows = (name: string, ours: Sample, baseline: Sample, target?: number): Row[] => [
+    { measure: `${name}: time`, target, ours, baseline },
+    { measure: `${name}: peak memory`, target, ours, baseline, of: "memory" },
+  ];
+  return [
+    ...rows("Synth, CommonJS", samples.cjs, samples.cjsFloor, 1.5),
+    ...rows("Synth, ESM", samples.esm, samples.esmFloor, 1.5),
+    ...rows("The bindings with no library", samples.bare, samples.cjsFloor),
+  ];
 }
 
 async function scale(): Promise<Row[]> {
@@ -79,7 +89,7 @@ async function plan(): Promise<Row[]> {
   const sandbox = await startSandbox();
   const planOf = async (...args: string[]): Promise<Command> => {
     await runProgram(process.execPath, args, node());
-    const json = readFileSync(join(project, "cdktf.out/stacks/prod/cdk.tf.json"), "utf8");
+    const json = readFileSync(join(project, STACK_FILE), "utf8");
     return {
       line: [tool("terraform"), "plan", "-input=false"],
       cwd: sandbox.workspace(json).directory,
@@ -105,7 +115,7 @@ async function cli(): Promise<Row[]> {
 }
 
 const ratio = ({ ours, baseline }: Row, key: keyof Sample): number => ours[key] / baseline[key];
-const holds = (row: Row): boolean => ratio(row, row.of ?? "wall") <= row.target;
+const holds = (row: Row): boolean => ratio(row, row.of ?? "wall") <= (row.target ?? Infinity);
 
 function cells(row: Row): string[] {
   const amount = ({ wall, memory }: Sample): string =>
@@ -117,7 +127,7 @@ function cells(row: Row): string[] {
     amount(row.baseline),
     times(row.of ?? "wall"),
     row.of ? "" : times("cpu"),
-    `≤ ${row.target}×${holds(row) ? "" : " **missed**"}`,
+    row.target === undefined ? "" : `≤ ${row.target}×${holds(row) ? "" : " **missed**"}`,
   ];
 }
 
