@@ -151,7 +151,7 @@ export interface AddonDefinition<Props extends AddonProps = AddonProps> extends 
 }
 
 /** How the props of one of this library's add-ons are checked. */
-export interface OwnProps<Props extends AddonProps> {
+interface OwnProps<Props extends AddonProps> {
   /** The name of the props' interface. */
   readonly shape: string;
   /** The lists of ARNs that only shape the policy. */

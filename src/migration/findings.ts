@@ -2,7 +2,7 @@
 const ERRORS = ["destroy", "replace", "roll", "cut-off", "ambiguous", "blocked"] as const;
 
 /** Besides the errors: what only a plan can tell, and what is worth knowing. */
-export type FindingKind = (typeof ERRORS)[number] | "unchecked" | "notice";
+type FindingKind = (typeof ERRORS)[number] | "unchecked" | "notice";
 
 export type Props = Readonly<Record<string, unknown>>;
 
