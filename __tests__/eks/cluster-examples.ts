@@ -110,7 +110,7 @@ export const CLUSTERS: Record<string, any> = {
     enabledLogTypes: ["scheduler"],
     cloudwatchLogGroup: {
       retentionInDays: 14,
-      kmsKeyId: KEY,
+      kmsKeyId: KEY.replace("eu-west-1", "us-west-2"),
       class: "INFREQUENT_ACCESS",
       tags: { of: "logs" },
     },

@@ -264,6 +264,7 @@ describe("mistakes", () => {
     [entry({ type: "EC2_LINUX", userName: "node" }), "accessEntries.a.userName has no effect"],
     [entry({ type: "HYPERPOD_LINUX", principalArn: iam("user/a") }), "principalArn is not a role"],
     [entry({ kubernetesGroups: ["system:masters"] }), "kubernetesGroups[0]"],
+    [entry({ kubernetesGroups: ["ops", "eks:ops"] }), 'kubernetesGroups[1] starts with "eks:"'],
     [view({ type: "namespace" }), "accessScope.namespaces is required"],
     [view({ type: "cluster", namespaces: ["a"] }), "accessScope.namespaces has no effect"],
     [view({ type: "cluster" }, "arn:aws:iam::aws:policy/AdministratorAccess"), "not an IAM policy"],

@@ -13,7 +13,7 @@ function build(props: object = {}) {
   return { vpc, json, count: (type: string) => Object.keys(resourcesOf(json, type)).length };
 }
 
-const zones = (count: number) => [..."abcdefghi"].slice(0, count).map((letter) => `us-east-1${letter}`);
+const zones = (count: number) => [..."abcdefghi"].slice(0, count).map((letter) => `eu-west-1${letter}`);
 const blocksOf = (vpc: Vpc) => [
   vpc.privateSubnetsCidrBlocks,
   vpc.publicSubnetsCidrBlocks,

@@ -1,7 +1,7 @@
 import { joinLists } from "../terraform/expression.js";
 import { checkPattern } from "../terraform/limits.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
-import { known } from "../terraform/tokens.js";
+import { known, knownItems } from "../terraform/tokens.js";
 
 /** A statement of an IAM policy, with the fields of Terraform's `aws_iam_policy_document`. */
 export interface PolicyStatement {
@@ -107,6 +107,18 @@ export function toIamStatement(statement: PolicyStatement): IamStatement {
   };
 }
 
+const ACTION = [
+  /^(\*|[\w-]+:[\w*?-]+)$/,
+  'Give a service and an action, such as "s3:GetObject", or "*".',
+] as const;
+const RESOURCE = [/^(\*$|arn:)/, 'Give an ARN, or "*".'] as const;
+const LIST_FORMS = [
+  ["actions", ...ACTION],
+  ["notActions", ...ACTION],
+  ["resources", ...RESOURCE],
+  ["notResources", ...RESOURCE],
+] as const;
+
 /** Checks the statements of a policy that is attached to a role, or else to a resource such as a queue. */
 export function* checkStatements(
   prop: string,
@@ -121,6 +133,10 @@ export function* checkStatements(
       yield error(at("sid"), "repeats an earlier one.", "Give each statement its own.");
     sids.add(sid);
     yield* checkExactlyOne(at("actions"), statement.actions, statement.notActions, "notActions");
+    for (const [name, pattern, rule] of LIST_FORMS) {
+      for (const [place, item] of knownItems(statement[name]))
+        yield* checkPattern(propPath(at(name), place), item, pattern, rule);
+    }
     if (attachedTo === "resource") continue;
     yield* checkPattern(at("sid"), known(sid), /^[A-Za-z0-9]*$/, "Use letters and digits.");
     yield* checkExactlyOne(at("resources"), statement.resources, statement.notResources, "notResources");

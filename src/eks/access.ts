@@ -44,6 +44,7 @@ interface Access {
 }
 
 const CREATOR = "cluster_creator";
+const RESERVED_PREFIX = /^(system|eks|aws|amazon|iam):/;
 const NODE_TYPES = ["EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX", "HYPERPOD_LINUX"];
 
 /** Whether anyone can do anything in the cluster. A group may get its rights from RBAC. */
@@ -158,14 +159,15 @@ function* checkEntry(entry: AccessEntryOptions): Problems {
       "Remove it: EKS gives nodes their rights.",
     );
   }
-  if (/^(system|eks|aws|amazon|iam):/.test(entry.userName ?? "")) {
+  if (RESERVED_PREFIX.test(entry.userName ?? "")) {
     yield error("userName", "starts with a prefix that EKS keeps for itself.", "Choose another.");
   }
   for (const [index, group] of knownItems(entry.kubernetesGroups)) {
-    if (!group.startsWith("system:")) continue;
+    const prefix = RESERVED_PREFIX.exec(group)?.[0];
+    if (!prefix) continue;
     yield error(
       propPath("kubernetesGroups", index),
-      'starts with "system:", which EKS refuses.',
+      `starts with "${prefix}", which EKS refuses.`,
       "Use policyAssociations, such as AmazonEKSClusterAdminPolicy.",
     );
   }

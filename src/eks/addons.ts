@@ -143,6 +143,15 @@ function* checkAddon(options: EksAddonOptions): Problems {
     version,
     'Give a version such as "v1.19.2-eksbuild.1".',
   );
+  if (/^v[\d.]+$/.test(options.addonVersion ?? "")) {
+    const fix = "Find the whole version with `aws eks describe-addon-versions`.";
+    yield warning(
+      "addon-without-build",
+      "addonVersion",
+      'lacks the "-eksbuild.N" that EKS\'s versions end with.',
+      fix,
+    );
+  }
   if (known(options.addonVersion) && options.mostRecent)
     yield error("mostRecent", "has no effect beside addonVersion.", "Remove one of them.");
   yield* checkTimeouts("timeouts", options.timeouts);

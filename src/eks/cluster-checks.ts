@@ -1,6 +1,8 @@
+import { TerraformStack } from "cdktf";
 import { checkCidr, checkCidrs, contains, overlaps, parseCidr, type Cidr } from "../aws/cidr.js";
 import { checkArn, checkArns, checkTimeouts } from "../aws/formats.js";
 import { isExisting, optionsOf } from "../aws/options.js";
+import type { AwsSite } from "../aws/site.js";
 import { checkPattern, checkSize } from "../terraform/limits.js";
 import { error, propPath, warning, withoutEffect, type Problems } from "../terraform/problem.js";
 import { known, knownItems } from "../terraform/tokens.js";
@@ -16,6 +18,18 @@ const RETENTION_DAYS = [
 export function checkClusterName(name: string): Problems {
   const rule = "Use letters, digits, - and _, and start with a letter or digit.";
   return checkPattern("name", name || undefined, /^[0-9A-Za-z][\w-]*$/, rule);
+}
+
+const claims = new WeakMap<TerraformStack, Map<string, string>>();
+
+/** Takes a name in a region. Another provider or stack may be another account. */
+export function* claimClusterName(site: AwsSite, name: string): Problems {
+  const stack = TerraformStack.of(site.scope);
+  const owners = claims.get(stack) ?? new Map<string, string>();
+  const claim = JSON.stringify([site.provider?.alias, site.region ?? site.knownRegion, name]);
+  const first = known(name) && owners.get(claim);
+  if (first) yield error("name", `is that of ${first}, in the same region.`, "Give each cluster its own.");
+  else claims.set(stack, owners.set(claim, site.scope.node.path));
 }
 
 export function checkKubernetesVersion(version: string | undefined): Problems {

@@ -17,7 +17,7 @@ import { readProps } from "../terraform/props.js";
 import { isPlainObject, isToken } from "../terraform/tokens.js";
 import { createAccess, hasAdministrator } from "./access.js";
 import { createAddons } from "./addons.js";
-import { checkCluster } from "./cluster-checks.js";
+import { checkCluster, claimClusterName } from "./cluster-checks.js";
 import type { AuthenticationMode, FargateSelector, ICluster, IpFamily } from "./cluster-interface.js";
 import { fargateSelectorsOf, partsOf } from "./cluster-parts.js";
 import type { EksClusterProps } from "./cluster-props.js";
@@ -36,6 +36,7 @@ import { ImportedCluster, type ClusterAttributes } from "./imported-cluster.js";
 import { createIdentityProviders, createIrsa, withoutScheme } from "./oidc.js";
 import { createClusterRules, createNodeRules, createSecurityGroups } from "./security-groups.js";
 import { SHAPES } from "./shapes.generated.js";
+import { checkClusterSubnets } from "./subnet-checks.js";
 
 /** The resources of an `EksCluster`, for `addOverride` and `dependsOn`. Each is there if it was created. */
 export interface EksClusterResources {
@@ -157,7 +158,7 @@ export class EksCluster extends Construct implements ICluster {
       outpost: props.outpostConfig !== undefined,
       hasAdministrator: hasAdministrator(props),
     });
-    site.check(checkCluster(props));
+    site.check(checkCluster(props), checkClusterSubnets(this, props), claimClusterName(site, props.name));
 
     const logGroup = createLogGroup(site, props);
     const role = createClusterRole(site, props);

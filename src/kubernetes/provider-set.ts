@@ -4,6 +4,7 @@ import { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider/inde
 import { TerraformStack, type TerraformProvider } from "cdktf";
 import { Construct } from "constructs";
 import { KubectlProvider } from "../../.gen/providers/kubectl/provider/index.js";
+import { partitionOf } from "../aws/partition.js";
 import { AwsSite, type AwsProps } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster-interface.js";
 import { addressSegment, logicalId } from "../terraform/address.js";
@@ -13,9 +14,6 @@ import { folder } from "../terraform/site.js";
 import { connection } from "./login.js";
 
 const ECR_PUBLIC = "oci://public.ecr.aws";
-
-/** GovCloud, China and the isolated partitions have a further part in their regions' names, or "cn". */
-const COMMERCIAL_REGION = /^(?!cn-)[a-z]{2}-[a-z]+-\d+$/;
 
 type AwsHome = Pick<AwsProps, "provider" | "region">;
 
@@ -109,7 +107,7 @@ export class ProviderSet extends Construct {
 
   private ecrPublicLogins(): unknown {
     const region = this.site.knownRegion;
-    if (region !== undefined && !COMMERCIAL_REGION.test(region)) return undefined;
+    if (region !== undefined && partitionOf(region) !== "aws") return undefined;
     const token = this.site.data(DataAwsEcrpublicAuthorizationToken, [], { region: "us-east-1" });
     if (region !== undefined)
       return [{ url: ECR_PUBLIC, username: token.userName, password: token.password }];

@@ -5,6 +5,9 @@ import type { VpcProps } from "./vpc-props.js";
 export const TIERS = ["public", "private", "intra"] as const;
 export type Tier = (typeof TIERS)[number];
 
+/** A zone's name starts like a region's ("eu-"), and its id does not ("euw1-"). */
+export const ZONE_NAME = /^[a-z]+-/;
+
 /** Which subnets and gateways a VPC has, once the defaults are in. */
 export interface Layout {
   readonly cidr: string;

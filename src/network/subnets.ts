@@ -1,10 +1,11 @@
 import { DataAwsAvailabilityZones } from "@cdktf/provider-aws/lib/data-aws-availability-zones/index.js";
 import { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
+import { recordSubnet } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { tf } from "../terraform/expression.js";
-import { isToken } from "../terraform/tokens.js";
-import { ipv6Prefix, type Layout, type Tier } from "./layout.js";
+import { isToken, known } from "../terraform/tokens.js";
+import { ipv6Prefix, TIERS, ZONE_NAME, type Layout, type Tier } from "./layout.js";
 import type { VpcProps } from "./vpc-props.js";
 
 /** What each part of a VPC is made from. */
@@ -58,15 +59,29 @@ export function createSubnets(network: Network, tier: Tier): Subnet[] {
   });
 }
 
-/** A zone's name starts like a region's ("eu-"), and its id does not ("euw1-"). */
+/** Tells the checks of clusters and nodes what these ids stand for. */
+export function recordSubnets(network: Network, id: string, ids: Record<Tier, readonly string[]>): void {
+  const { site, props, layout } = network;
+  const blocks = [layout.cidr, ...(props.secondaryCidrBlocks ?? [])];
+  const vpc = { path: site.scope.node.path, id, blocks, hasIpv6: props.enableIpv6 ?? false };
+  // The VPC itself warns of private subnets with no way out.
+  const cutOff = { public: !props.mapPublicIpOnLaunch, private: false, intra: !props.endpoints };
+  const zones = known(props.azs);
+  for (const tier of TIERS) {
+    for (const [index, subnetId] of ids[tier].entries()) {
+      const zone = zones?.[index % zones.length] ?? index;
+      recordSubnet(site.scope, subnetId, { vpc, tier, zone, isCutOff: cutOff[tier] });
+    }
+  }
+}
+
 function placement(
   zone: string,
   mayBeId: boolean,
 ): { availabilityZone?: string; availabilityZoneId?: string } {
-  const name = /^[a-z]+-/;
-  if (!mayBeId || name.test(zone)) return { availabilityZone: zone };
+  if (!mayBeId || ZONE_NAME.test(zone)) return { availabilityZone: zone };
   if (!isToken(zone)) return { availabilityZoneId: zone };
-  const isName = tf`can(regex(${name.source}, ${zone}))`;
+  const isName = tf`can(regex(${ZONE_NAME.source}, ${zone}))`;
   return {
     availabilityZone: tf`${isName} ? ${zone} : null`.asString,
     availabilityZoneId: tf`${isName} ? null : ${zone}`.asString,

@@ -1,8 +1,8 @@
 import { checkCidr, checkCidrs, contains, overlaps, parseCidr, type Cidr } from "../aws/cidr.js";
-import { checkPattern, checkRange } from "../terraform/limits.js";
+import { checkPattern, checkRange, quoted } from "../terraform/limits.js";
 import { error, propPath, warning, withoutEffect, type Problems } from "../terraform/problem.js";
 import { isToken, known, knownItems } from "../terraform/tokens.js";
-import { ipv6Prefix, isSmall, TIERS, type Layout, type Tier } from "./layout.js";
+import { ipv6Prefix, isSmall, TIERS, ZONE_NAME, type Layout, type Tier } from "./layout.js";
 import type { VpcProps } from "./vpc-props.js";
 
 const BLOCK = { family: "ipv4", bits: [16, 28] } as const;
@@ -24,6 +24,18 @@ export function* checkVpc(props: VpcProps, layout: Layout): Problems {
     );
     if (!props.enableIpv6)
       yield* withoutEffect(props, ["igwTags"], "without a gateway", "Remove it, or give publicSubnets.");
+  }
+}
+
+export function* checkZones({ azs }: VpcProps, region: string | undefined): Problems {
+  for (const [index, zone] of knownItems(azs)) {
+    if (region === undefined || !ZONE_NAME.test(zone) || (zone.startsWith(region) && zone !== region))
+      continue;
+    yield error(
+      propPath("azs", index),
+      `is ${quoted(zone)}, which is no zone of ${region}.`,
+      `Give one such as "${region}a".`,
+    );
   }
 }
 

@@ -21,8 +21,8 @@ import {
   createTables,
 } from "./routing.js";
 import { SHAPES } from "./shapes.generated.js";
-import { createSubnets, zoneChooser, type Network } from "./subnets.js";
-import { checkVpc } from "./vpc-checks.js";
+import { createSubnets, recordSubnets, zoneChooser, type Network } from "./subnets.js";
+import { checkVpc, checkZones } from "./vpc-checks.js";
 import type { VpcProps } from "./vpc-props.js";
 
 /** The resources of a `Vpc`, for `addOverride` and `dependsOn`. */
@@ -78,7 +78,7 @@ export class Vpc extends Construct {
     const props = readProps(this, SHAPES, "VpcProps", input);
     const site = new AwsSite(this, props);
     const layout = layoutOf(props);
-    site.check(checkVpc(props, layout));
+    site.check(checkVpc(props, layout), checkZones(props, site.knownRegion));
 
     const [vpc, network] = createNetwork(site, props, layout);
     adoptDefaults(network, vpc);
@@ -109,6 +109,13 @@ export class Vpc extends Construct {
     );
     this.intraSubnets = associate(network, "intra", subnets.intra, tables.intra, Object.values(endpoints));
 
+    this.vpcId = vpc.id;
+    recordSubnets(network, this.vpcId, {
+      public: this.publicSubnets,
+      private: this.privateSubnets,
+      intra: this.intraSubnets,
+    });
+
     const routeTables = byTier((tier) => tables[tier].map(({ resource }) => resource));
     this.resources = {
       vpc,
@@ -119,7 +126,6 @@ export class Vpc extends Construct {
       natGateways,
       endpoints,
     };
-    this.vpcId = vpc.id;
     this.vpcArn = vpc.arn;
     this.vpcCidrBlock = layout.cidr;
     this.vpcIpv6CidrBlock = props.enableIpv6 ? vpc.ipv6CidrBlock : undefined;

@@ -1,3 +1,5 @@
+import type { IConstruct } from "constructs";
+import { checkOneVpc, zonesOf } from "../aws/known-subnets.js";
 import { checkGroupName } from "../aws/security-group.js";
 import { checkCidrs } from "../aws/cidr.js";
 import { isExisting, optionsOf } from "../aws/options.js";
@@ -43,6 +45,15 @@ export function* checkCluster(props: Rke2ClusterProps): Problems {
   yield* checkRecovery(props);
   yield* checkRegistries(props);
   yield* checkCloudController(props);
+}
+
+export function* checkLoadBalancerSubnets(scope: IConstruct, props: Rke2ClusterProps): Problems {
+  yield* checkOneVpc(scope, "lbSubnets", props.lbSubnets, props.vpcId);
+  const zones = zonesOf(scope, props.lbSubnets ?? props.subnets);
+  if (new Set(zones).size < zones.length) {
+    const cause = "has two subnets of one zone, which a load balancer refuses.";
+    yield error(props.lbSubnets ? "lbSubnets" : "subnets", cause, "Give lbSubnets one subnet for each zone.");
+  }
 }
 
 function* checkNames({ clusterName, uniqueSuffix = true, names = {} }: Rke2ClusterProps): Problems {

@@ -6,7 +6,7 @@ import { AwsSite } from "../aws/site.js";
 import { joinLists, tf } from "../terraform/expression.js";
 import { readProps } from "../terraform/props.js";
 import { isToken } from "../terraform/tokens.js";
-import { checkCluster } from "./cluster-checks.js";
+import { checkCluster, checkLoadBalancerSubnets } from "./cluster-checks.js";
 import { createControlPlane, type ControlPlane, type Rke2NetworkResources } from "./control-plane.js";
 import { installOptionsOf } from "./install-options.js";
 import { clusterNames, fullName, type Stem } from "./names.js";
@@ -75,7 +75,7 @@ export class Rke2Cluster extends Construct {
     super(scope, id);
     const props = readProps(this, SHAPES, "Rke2ClusterProps", given);
     const site = new AwsSite(this, { ...props, tags: { ...DEFAULT_TAGS, ...props.tags } });
-    site.check(checkCluster(props), claimClusterName(site, props));
+    site.check(checkCluster(props), checkLoadBalancerSubnets(this, props), claimClusterName(site, props));
 
     const parts = createParts(site, props);
     const clusterData = describeCluster(site, props, parts);

@@ -9,6 +9,7 @@ import {
   type LaunchTemplateBlockDeviceMappings,
 } from "@cdktf/provider-aws/lib/launch-template/index.js";
 import { SecurityGroup } from "@cdktf/provider-aws/lib/security-group/index.js";
+import { checkOneVpc, checkWayOut } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { joinLists } from "../terraform/expression.js";
@@ -59,6 +60,10 @@ export function createNodeGroup(
   request: NodeGroupRequest,
 ): Rke2NodeResources {
   const { stem, names, role } = request;
+  site.check(
+    checkOneVpc(site.scope, "subnets", props.subnets, props.vpcId),
+    checkWayOut(site.scope, "subnets", props.subnets, props.associatePublicIpAddress),
+  );
   const defaultTags = {
     Role: stem.pool === undefined ? "server" : "agent",
     [`kubernetes.io/cluster/${fullName({ ...stem, pool: undefined })}`]: "owned",

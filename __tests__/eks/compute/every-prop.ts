@@ -94,7 +94,7 @@ const shared = {
         deleteOnTermination: true,
         encrypted: true,
         iops: 4000,
-        kmsKeyId: arn("kms", "key/disk"),
+        kmsKeyId: "alias/disk",
         snapshotId: "snap-1",
         throughput: 150,
         volumeInitializationRate: 200,

@@ -15,6 +15,9 @@ const BOTTLEROCKET = { amiType: "BOTTLEROCKET_x86_64" };
 const NEEDS = { memoryMib: { min: 1 }, vcpuCount: { min: 1 } };
 const disk = (ebs: object) => ({ blockDeviceMappings: { root: { deviceName: "/dev/xvda", ebs } } });
 const rule = (web: object) => ({ securityGroup: { ingressRules: { web } } });
+const statement = (fields: object) => ({
+  iamRole: { policyStatements: [{ actions: ["s3:Get*"], resources: ["*"], ...fields }] },
+});
 const many = (count: number, value: (i: number) => unknown) =>
   Object.fromEntries(Array.from({ length: count }, (_, i) => [`k${i}`, value(i)]));
 const override = (choice: object) => ({ mixedInstancesPolicy: { launchTemplate: { override: [choice] } } });
@@ -64,6 +67,9 @@ const EITHER_KIND: Row[] = [
   [{ createPlacementGroup: true, placement: { groupName: "g" } }, "placement.groupName", "of its own"],
   [{ metadataOptions: { httpEndpoint: "disabled" } }, "metadataOptions.httpEndpoint", "credentials"],
   [disk({ volumeType: "gp2", throughput: 125 }), "blockDeviceMappings.root.ebs.throughput", "gp3"],
+  [disk({ volumeType: "io2" }), "blockDeviceMappings.root.ebs.iops", "is required"],
+  [statement({ actions: ["GetObject"] }), "iamRole.policyStatements[0].actions[0]", "s3:GetObject"],
+  [statement({ resources: ["bucket"] }), "iamRole.policyStatements[0].resources[0]", "Give an ARN"],
   [disk({ volumeType: "gp2", iops: 3000 }), "blockDeviceMappings.root.ebs.iops", "gp3"],
   [disk({ encrypted: false, kmsKeyId: "k" }), "blockDeviceMappings.root.ebs.kmsKeyId", "encrypted"],
   [disk({ encrypted: "true" }), "blockDeviceMappings.root.ebs.encrypted", "true or false"],
@@ -142,16 +148,19 @@ const MISTAKES: Record<Kind, Row[]> = {
     [{ labels: { "a b": "c" } }, 'labels["a b"]', "Give a key"],
     [{ labels: { a: "b/c" } }, "labels.a", "Give a value"],
     [
-      { labels: { "node-role.kubernetes.io/worker": "" } },
+      { labels: { "node-role.kubernetes.io/worker": "a" } },
       'labels["node-role.kubernetes.io/worker"]',
       "prefix",
     ],
     [
-      { labels: { [`example.com/${"a".repeat(52)}`]: "" } },
+      { labels: { [`example.com/${"a".repeat(52)}`]: "a" } },
       `labels["example.com/${"a".repeat(52)}"]`,
       "EKS allows 63",
     ],
-    [{ labels: many(51, String) }, "labels", "EKS allows 50"],
+    [{ labels: { a: "" } }, "labels.a", "is empty"],
+    [{ taints: many(51, (i) => ({ key: `k${i}`, effect: "NO_EXECUTE" })) }, "taints", "EKS allows 50"],
+    [{ updateConfig: { maxUnavailable: 4 } }, "updateConfig.maxUnavailable", "above maxSize (3)"],
+    [{ instanceTypes: Array(41).fill("m5.large") }, "instanceTypes", "from 1 to 40"],
     [{ taints: { t: { key: "a", effect: "NoSchedule" } } }, "taints.t.effect", "NO_SCHEDULE"],
     [
       { taints: { t: { key: `example.com/${"k".repeat(60)}`, effect: "NO_EXECUTE" } } },
@@ -242,6 +251,7 @@ const MISTAKES: Record<Kind, Row[]> = {
     [{ selectors: [{ namespace: "Kube_System" }] }, "selectors[0].namespace", "lower-case"],
     [{ selectors: [{ namespace: "a", labels: { a: "b c" } }] }, "selectors[0].labels.a", "Give a value"],
     [{ selectors: [{ namespace: "a" }], name: "a.b" }, "name", "Fargate profile's name"],
+    [{ selectors: [{ namespace: "a" }], name: "eks-jobs" }, "name", 'no "eks-"'],
   ],
 };
 
@@ -276,7 +286,8 @@ it.each(WARNINGS)("warns of %s %j as %s", (kind, options, id, cluster = {}) => {
 it.each<[Kind, object]>([
   ["managed", { name: "a".repeat(22) }],
   ["managed", { userData: "x".repeat(16_384) }],
-  ["managed", { kubernetesVersion: "1.29", labels: { "node.kubernetes.io/lifecycle": "spot", empty: "" } }],
+  ["managed", { kubernetesVersion: "1.29", labels: { "node.kubernetes.io/lifecycle": "spot" } }],
+  ["managed", { labels: many(51, String), updateConfig: { maxUnavailable: 3 } }],
   [
     "managed",
     { amiType: "BOTTLEROCKET_ARM_64", amiReleaseVersion: "1.52.0-b7ac6e1a", instanceTypes: ["g5g.xlarge"] },

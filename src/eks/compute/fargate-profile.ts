@@ -17,6 +17,7 @@ import type { FargateSelector, ICluster } from "../cluster-interface.js";
 import { parentName, partsOf } from "../cluster-parts.js";
 import { cniPolicies, type NodeRoleOptions } from "../node-role.js";
 import { SHAPES } from "../shapes.generated.js";
+import { checkFargateSubnets } from "../subnet-checks.js";
 import { claimName, identify } from "./identity.js";
 import { outputsOf } from "./outputs.js";
 
@@ -65,8 +66,8 @@ export interface FargateProfileResources {
 const PROFILE_NAME: NameRule = {
   kind: "Fargate profile",
   maxLength: 100,
-  pattern: /^[A-Za-z0-9][\w-]*$/,
-  characters: "letters, digits, - and _, with a letter or digit first",
+  pattern: /^(?!eks-)[A-Za-z0-9][\w-]*$/,
+  characters: 'letters, digits, - and _, with a letter or digit first and no "eks-" at the start',
 };
 
 /** A quota that AWS raises on request. */
@@ -173,6 +174,7 @@ function* checkProfile(props: FargateProfileProps, name: DerivedName): Problems 
       "Use a self-managed node group.",
     );
   yield* checkName(PROFILE_NAME, name, false, name.prop === "name" ? [] : ["set name"]);
+  yield* checkFargateSubnets(props);
   yield* checkTimeouts("timeouts", props.timeouts);
   for (const [index, { namespace, labels = {} }] of props.selectors.entries()) {
     const at = (field: string): string => propPath("selectors", index, field);

@@ -110,6 +110,8 @@ function* checkVolume(volume: EbsVolume): Problems {
     yield* withoutEffect(volume, ["throughput"], `on a ${type} volume`, 'Remove it, or use "gp3".');
   if (type !== undefined && !["gp3", "io1", "io2"].includes(type))
     yield* withoutEffect(volume, ["iops"], `on a ${type} volume`, 'Remove it, or use "gp3".');
+  if (type?.startsWith("io") && volume.iops === undefined)
+    yield error("iops", `is required for ${type}.`, "Give it.");
   if (volume.throughput !== undefined) yield* checkRange("throughput", volume.throughput, 125, 2000);
 }
 

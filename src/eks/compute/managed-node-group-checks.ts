@@ -2,9 +2,18 @@ import { checkInstanceType } from "../../aws/instance-types.js";
 import { checkTimeouts } from "../../aws/formats.js";
 import { checkLabels, checkTaints } from "../../aws/kubernetes-syntax.js";
 import { isExisting, optionsOf } from "../../aws/options.js";
+import { tf } from "../../terraform/expression.js";
 import { checkRange } from "../../terraform/limits.js";
-import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { known, knownItems } from "../../terraform/tokens.js";
+import {
+  atPlan,
+  error,
+  propPath,
+  warning,
+  within,
+  withoutEffect,
+  type Problems,
+} from "../../terraform/problem.js";
+import { isToken, known, knownItems } from "../../terraform/tokens.js";
 import { minorOf, parseVersion } from "../../versions/version.js";
 import { partsOf } from "../cluster-parts.js";
 import {
@@ -18,11 +27,10 @@ import {
 } from "./ami.js";
 import { checkNoTemplateProps } from "./launch-template-checks.js";
 import type { EksManagedNodeGroupProps as Props, NodeRepairConfig } from "./managed-node-group-options.js";
-import { checkNodeVersion, checkPlacementZones, checkSizes, nodeVersion } from "./node-group.js";
+import { checkNodeVersion, checkSizes, checkSubnets, nodeVersion, sizesOf } from "./node-group.js";
 import { USER_DATA_PROPS } from "./user-data/checks.js";
 
-/** EKS's limits for a group's labels and for its taints. */
-const MAX_ENTRIES = 50;
+const MAX_TAINTS = 50;
 const MAX_LABEL_KEY = 63;
 
 /** EKS refuses these prefixes, and the kubelet refuses to start with most other names under kubernetes.io. */
@@ -44,16 +52,30 @@ export function* checkManagedNodeGroup(props: Props): Problems {
     : checkEksImage(props);
   if (props.amiType) yield* checkIpFamily(props.amiType, props.cluster.ipFamily);
   yield* checkInstances(props);
-  yield* checkPlacementZones(props, props.subnetIds ?? props.cluster.subnetIds);
+  yield* checkSubnets(props);
   yield* checkLabelsAndTaints(props);
-  if (props.updateConfig && Object.keys(props.updateConfig).length !== 1)
+  yield* checkUpdates(props);
+  yield* within("nodeRepairConfig", checkRepair(props.nodeRepairConfig ?? {}));
+  yield* checkTimeouts("timeouts", props.timeouts);
+}
+
+function* checkUpdates(props: Props): Problems {
+  const { updateConfig } = props;
+  if (!updateConfig) return;
+  if (Object.keys(updateConfig).length !== 1)
     yield error(
       "updateConfig",
       "needs exactly one limit.",
       "Give maxUnavailable or maxUnavailablePercentage.",
     );
-  yield* within("nodeRepairConfig", checkRepair(props.nodeRepairConfig ?? {}));
-  yield* checkTimeouts("timeouts", props.timeouts);
+  const { maxUnavailable } = updateConfig;
+  const { maxSize } = sizesOf(props);
+  if (maxUnavailable === undefined) return;
+  const [prop, fix] = ["updateConfig.maxUnavailable", "Lower it, or give maxUnavailablePercentage."];
+  if (isToken(maxUnavailable) || isToken(maxSize))
+    yield atPlan(tf`coalesce(${maxUnavailable}, 0) <= ${maxSize}`, prop, "is above maxSize.", fix);
+  else if (maxUnavailable > maxSize)
+    yield error(prop, `is ${maxUnavailable}, which is above maxSize (${maxSize}).`, fix);
 }
 
 function* checkTemplateChoice(props: Props): Problems {
@@ -184,13 +206,17 @@ function* checkCapacityBlock(props: Props): Problems {
 function* checkLabelsAndTaints({ labels = {}, taints = {} }: Props): Problems {
   yield* checkLabels("labels", labels);
   yield* checkTaints("taints", taints);
-  for (const [prop, entries] of Object.entries({ labels, taints })) {
-    const count = Object.keys(entries).length;
-    if (count > MAX_ENTRIES)
-      yield error(prop, `has ${count} entries, and EKS allows ${MAX_ENTRIES}.`, "Remove some.");
-  }
+  const count = Object.keys(taints).length;
+  if (count > MAX_TAINTS)
+    yield error("taints", `has ${count} entries, and EKS allows ${MAX_TAINTS}.`, "Remove some.");
   for (const [, key] of knownItems(Object.keys(labels))) {
     const prop = propPath("labels", key);
+    if (labels[key] === "")
+      yield error(
+        prop,
+        "is empty, which Kubernetes allows and EKS does not.",
+        'Give a value, such as "true".',
+      );
     // Kubernetes allows a prefix on top of 63 characters, and EKS does not.
     if (key.length > MAX_LABEL_KEY && key.includes("/"))
       yield error(

@@ -107,6 +107,7 @@ export interface EksManagedNodeGroupOptions extends NodeGroupOptions {
    * The instance types, all of one architecture.
    * @default ["t3.medium"], by EKS
    * @minItems 1
+   * @maxItems 40
    */
   readonly instanceTypes?: readonly string[];
   /**

@@ -12,6 +12,7 @@ import { MAX_KUBELET_SKEW } from "../../versions/kubernetes.js";
 import { minorsBetween, parseVersion } from "../../versions/version.js";
 import type { ICluster } from "../cluster-interface.js";
 import { cniPolicies, type NodeRoleOptions } from "../node-role.js";
+import { checkComputeSubnets } from "../subnet-checks.js";
 import type { NodeGroupOptions } from "./node-group-options.js";
 
 type Sizes = Readonly<Record<"minSize" | "maxSize" | "desiredSize", number>>;
@@ -83,7 +84,12 @@ export function* checkNodeVersion(cluster: ICluster, version: string | undefined
   }
 }
 
-export function* checkPlacementZones(props: NodeGroupOptions, subnetIds: readonly string[]): Problems {
+export function* checkSubnets(props: NodeGroupOptions & { readonly cluster: ICluster }): Problems {
+  const { networkInterfaces = [], subnetIds = props.cluster.subnetIds } = props;
+  const asked = networkInterfaces
+    .map((each) => each.associatePublicIpAddress)
+    .find((each) => each !== undefined);
+  yield* checkComputeSubnets(props, asked);
   const isPlaced = props.createPlacementGroup ?? props.enableEfaSupport;
   if (!isPlaced || (known(subnetIds)?.length ?? 1) < 2 || props.placement?.availabilityZone) return;
   const cause = "holds several subnets, but the group's placement group lies in one zone.";

@@ -14,7 +14,7 @@ import {
   DEFAULT_AMI_TYPE,
 } from "./ami.js";
 import { isMixed, PLAIN_GROUP_PROPS } from "./autoscaling-group.js";
-import { checkNodeVersion, checkPlacementZones, checkSizes, nodeVersion } from "./node-group.js";
+import { checkNodeVersion, checkSizes, checkSubnets, nodeVersion } from "./node-group.js";
 import type {
   InstanceRequirements,
   SelfManagedNodeGroupProps as Props,
@@ -169,7 +169,7 @@ function* checkGroup(props: Props): Problems {
   yield* checkTimeouts("timeouts", props.timeouts);
   if (props.availabilityZones)
     yield* withoutEffect(props, ["subnetIds"], "beside availabilityZones", ONE_OF_THEM);
-  else yield* checkPlacementZones(props, props.subnetIds ?? props.cluster.subnetIds);
+  else yield* checkSubnets(props);
   if (props.createPlacementGroup ?? props.enableEfaSupport)
     yield* withoutEffect(
       props,
