@@ -1,4 +1,5 @@
 import type { IConstruct } from "constructs";
+import { checkScaling } from "../aws/autoscaling.js";
 import { checkOneVpc, zonesOf } from "../aws/known-subnets.js";
 import { checkGroupName } from "../aws/security-group.js";
 import { checkCidrs } from "../aws/cidr.js";
@@ -18,7 +19,7 @@ import { isPlainObject, isToken, known, knownItems } from "../terraform/tokens.j
 import { checkDocument, checkRke2Config, CLOUD_KEYS, type OwnedKeys } from "./config-checks.js";
 import { readDocument } from "./documents.js";
 import { LOAD_BALANCER_STEM, SUFFIX_LENGTH } from "./names.js";
-import { checkNodes, checkScaling, checkUrl } from "./node-checks.js";
+import { checkNodes, checkUrl } from "./node-checks.js";
 import type { Rke2ClusterProps } from "./props.js";
 
 const HYPHENATED = /^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?$/;

@@ -1,7 +1,7 @@
 import { checkArn, checkDuration } from "../aws/formats.js";
 import { checkInstanceType } from "../aws/instance-types.js";
 import { checkGroupName } from "../aws/security-group.js";
-import { checkPattern, quoted } from "../terraform/limits.js";
+import { checkPattern } from "../terraform/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../terraform/problem.js";
 import { known, knownItems } from "../terraform/tokens.js";
 import { checkDocument } from "./config-checks.js";
@@ -9,11 +9,6 @@ import { DOWNLOAD_PROPS, URL_PROPS } from "./install-options.js";
 import type { Rke2NodeNames, Rke2NodeProps, Rke2Volume } from "./node-props.js";
 
 type Props = Rke2NodeProps & { readonly names?: Rke2NodeNames };
-
-const PROCESSES =
-  "Launch Terminate AddToLoadBalancer AlarmNotification AZRebalance HealthCheck InstanceRefresh ReplaceUnhealthy ScheduledActions";
-const TERMINATION_POLICIES =
-  "Default AllocationStrategy OldestLaunchTemplate OldestLaunchConfiguration ClosestToNextInstanceHour NewestInstance OldestInstance";
 
 /** `own` is what the user wrote. `effective` also has what a pool inherits. */
 export function* checkNodes(own: Props, effective: Props, ownSecurityGroups: number): Problems {
@@ -34,25 +29,6 @@ export function* checkUrl(prop: string, url: string | undefined, schemes = ["htt
   if (/^\w+:\/\/[^/]*@/.test(known(url) ?? ""))
     yield error(prop, "has a password, and goes into user data.", fix);
   else yield* checkPattern(prop, url, new RegExp(`^(${schemes.join("|")})://[^\\s/@]+(/\\S*)?$`), fix);
-}
-
-export function* checkScaling(options: {
-  readonly suspendedProcesses?: readonly string[];
-  readonly terminationPolicies?: readonly string[];
-}): Problems {
-  const lists = [
-    ["suspendedProcesses", PROCESSES],
-    ["terminationPolicies", TERMINATION_POLICIES],
-  ] as const;
-  for (const [name, words] of lists) {
-    const choices = words.split(" ");
-    for (const [index, item] of knownItems(options[name])) {
-      const isFunction = name === "terminationPolicies" && item.startsWith("arn:");
-      if (choices.includes(item) || isFunction) continue;
-      const cause = `is ${quoted(item)}, which Auto Scaling does not know.`;
-      yield error(propPath(name, index), cause, `Use ${choices.join(", ")}.`);
-    }
-  }
 }
 
 function* checkDownload(own: Props, effective: Props): Problems {

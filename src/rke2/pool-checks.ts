@@ -1,9 +1,10 @@
+import { checkScaling } from "../aws/autoscaling.js";
 import { tf } from "../terraform/expression.js";
 import { checkPattern } from "../terraform/limits.js";
 import { atPlan, error, within, type Problems } from "../terraform/problem.js";
 import { isToken, known } from "../terraform/tokens.js";
 import { checkRke2Config, CLOUD_KEYS, type OwnedKeys } from "./config-checks.js";
-import { checkNodes, checkScaling } from "./node-checks.js";
+import { checkNodes } from "./node-checks.js";
 import type { Rke2InstallOptions } from "./node-props.js";
 import type { Rke2AgentPoolProps } from "./props.js";
 

@@ -21,6 +21,17 @@ const statement = (fields: object) => ({
 const many = (count: number, value: (i: number) => unknown) =>
   Object.fromEntries(Array.from({ length: count }, (_, i) => [`k${i}`, value(i)]));
 const override = (choice: object) => ({ mixedInstancesPolicy: { launchTemplate: { override: [choice] } } });
+const spread = (instancesDistribution: object, choices?: object[]) => ({
+  mixedInstancesPolicy: { instancesDistribution, launchTemplate: { override: choices } },
+});
+const SPREAD = "mixedInstancesPolicy.instancesDistribution";
+const OVERRIDES = "mixedInstancesPolicy.launchTemplate.override";
+const LARGE = { instanceType: "m5.large" };
+const refresh = (preferences: object) => ({ instanceRefresh: { preferences } });
+const healthy = (minHealthyPercentage: number, maxHealthyPercentage: number) => ({
+  minHealthyPercentage,
+  maxHealthyPercentage,
+});
 const hook = { name: "a", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" };
 
 const EITHER_KIND: Row[] = [
@@ -67,6 +78,16 @@ const EITHER_KIND: Row[] = [
   [{ createPlacementGroup: true, placement: { groupName: "g" } }, "placement.groupName", "of its own"],
   [{ metadataOptions: { httpEndpoint: "disabled" } }, "metadataOptions.httpEndpoint", "credentials"],
   [disk({ volumeType: "gp2", throughput: 125 }), "blockDeviceMappings.root.ebs.throughput", "gp3"],
+  [
+    {
+      capacityReservationSpecification: {
+        capacityReservationPreference: "none",
+        capacityReservationTarget: { capacityReservationId: "cr-1" },
+      },
+    },
+    "capacityReservationSpecification.capacityReservationPreference",
+    "contradicts",
+  ],
   [disk({ volumeType: "io2" }), "blockDeviceMappings.root.ebs.iops", "is required"],
   [statement({ actions: ["GetObject"] }), "iamRole.policyStatements[0].actions[0]", "s3:GetObject"],
   [statement({ resources: ["bucket"] }), "iamRole.policyStatements[0].resources[0]", "Give an ARN"],
@@ -239,6 +260,63 @@ const MISTAKES: Record<Kind, Row[]> = {
     [{ createAutoscalingGroup: false, maxSize: 2 }, "maxSize", "createAutoscalingGroup"],
     [{ availabilityZones: ["a"], subnetIds: ["b"] }, "subnetIds", "availabilityZones"],
     [{ createPlacementGroup: true, placementGroup: "g" }, "placementGroup", "createPlacementGroup"],
+    [{ suspendedProcesses: ["Rebalance"] }, "suspendedProcesses[0]", "AZRebalance"],
+    [{ terminationPolicies: ["Oldest"] }, "terminationPolicies[0]", "OldestInstance"],
+    [{ healthCheckType: "ec2" }, "healthCheckType", "Give EC2"],
+    [{ metricsGranularity: "5Minute" }, "metricsGranularity", "1Minute"],
+    [{ enabledMetrics: ["CPUUtilization"] }, "enabledMetrics[0]", "GroupMinSize"],
+    [{ desiredSizeType: "vcpu" }, "desiredSizeType", "instanceRequirements"],
+    [
+      { initialLifecycleHooks: [{ ...hook, roleArn: ROLE }] },
+      "initialLifecycleHooks[0].roleArn",
+      "without a target",
+    ],
+    [
+      { initialLifecycleHooks: [{ ...hook, notificationTargetArn: "arn:aws:sqs:eu-west-1:123456789012:a" }] },
+      "initialLifecycleHooks[0].roleArn",
+      "is required",
+    ],
+    [
+      { instanceMaintenancePolicy: healthy(50, 151) },
+      "instanceMaintenancePolicy.maxHealthyPercentage",
+      "over 100 above",
+    ],
+    [refresh(healthy(0, 110)), "instanceRefresh.preferences.maxHealthyPercentage", "over 100 above"],
+    [refresh({ checkpointDelay: 60 }), "instanceRefresh.preferences.checkpointDelay", "without checkpoints"],
+    [
+      refresh({ checkpointPercentages: [50, 50] }),
+      "instanceRefresh.preferences.checkpointPercentages",
+      "does not rise",
+    ],
+    [
+      spread({ spotAllocationStrategy: "cheapest" }),
+      `${SPREAD}.spotAllocationStrategy`,
+      "price-capacity-optimized",
+    ],
+    [
+      spread({ onDemandAllocationStrategy: "prioritized" }, [{ instanceRequirements: NEEDS }]),
+      `${SPREAD}.onDemandAllocationStrategy`,
+      "no order",
+    ],
+    [
+      spread({ onDemandPercentageAboveBaseCapacity: 101 }),
+      `${SPREAD}.onDemandPercentageAboveBaseCapacity`,
+      "0 to 100",
+    ],
+    [spread({ spotInstancePools: 21 }), `${SPREAD}.spotInstancePools`, "1 to 20"],
+    [
+      spread({ spotInstancePools: 2, spotAllocationStrategy: "capacity-optimized" }),
+      `${SPREAD}.spotInstancePools`,
+      "no effect",
+    ],
+    [spread({}, [LARGE, LARGE]), `${OVERRIDES}[1].instanceType`, "repeats"],
+    [
+      spread({}, [LARGE, { instanceType: "m5.xlarge", weightedCapacity: "2" }]),
+      `${OVERRIDES}[0].weightedCapacity`,
+      "is required",
+    ],
+    [spread({}, [{ ...LARGE, weightedCapacity: "0" }]), `${OVERRIDES}[0].weightedCapacity`, "1 to 999"],
+    [spread({}, Array(5).fill({ instanceRequirements: NEEDS })), OVERRIDES, "4 sets"],
     [{ maxInstanceLifetime: 3600 }, "maxInstanceLifetime", "86400"],
     [{ initialLifecycleHooks: [hook, hook] }, "initialLifecycleHooks[1].name", "repeats"],
     [{ autoscalingGroupTags: many(48, String) }, "autoscalingGroupTags", "more than 50"],
@@ -291,6 +369,11 @@ it.each<[Kind, object]>([
   [
     "managed",
     { amiType: "BOTTLEROCKET_ARM_64", amiReleaseVersion: "1.52.0-b7ac6e1a", instanceTypes: ["g5g.xlarge"] },
+  ],
+  ["self", { instanceMaintenancePolicy: healthy(50, 150), healthCheckType: "ELB,EBS" }],
+  [
+    "self",
+    spread({ spotInstancePools: 0, spotAllocationStrategy: "capacity-optimized-prioritized" }, [LARGE]),
   ],
   ["self", { minSize: 0, desiredSize: 0, maxSize: 0 }],
   ["self", { ...AL2, bootstrapExtraArgs: "--a 'x\ny' \\\n --b" }],

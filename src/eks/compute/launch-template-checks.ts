@@ -68,6 +68,10 @@ export function* checkLaunchTemplate(props: InstanceOptions, options: LaunchTemp
     const prop = "capacityReservationSpecification.capacityReservationTarget";
     yield error(prop, "names a reservation and a resource group.", "Give one of them.");
   }
+  if (target && props.capacityReservationSpecification?.capacityReservationPreference === "none") {
+    const prop = "capacityReservationSpecification.capacityReservationPreference";
+    yield error(prop, 'is "none", which contradicts the target.', "Remove one of them.");
+  }
   for (const [index, { licenseConfigurationArn }] of (props.licenseSpecifications ?? []).entries())
     yield* checkArn(
       propPath("licenseSpecifications", index, "licenseConfigurationArn"),

@@ -1,9 +1,8 @@
 import { checkInstanceType } from "../../aws/instance-types.js";
-import { checkArn, checkTimeouts } from "../../aws/formats.js";
 import { isExisting } from "../../aws/options.js";
 import { checkPattern } from "../../terraform/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { known, knownItems } from "../../terraform/tokens.js";
+import { knownItems } from "../../terraform/tokens.js";
 import { partsOf } from "../cluster-parts.js";
 import {
   amiFamily,
@@ -13,12 +12,11 @@ import {
   checkIpFamily,
   DEFAULT_AMI_TYPE,
 } from "./ami.js";
-import { isMixed, PLAIN_GROUP_PROPS } from "./autoscaling-group.js";
-import { checkNodeVersion, checkSizes, checkSubnets, nodeVersion } from "./node-group.js";
-import type {
-  InstanceRequirements,
-  SelfManagedNodeGroupProps as Props,
-} from "./self-managed-node-group-options.js";
+import { checkAutoscalingGroup } from "./autoscaling-group-checks.js";
+import { PLAIN_GROUP_PROPS } from "./autoscaling-group.js";
+import { checkMixedInstances, checkRequirements, overridePath } from "./mixed-instances-checks.js";
+import { checkNodeVersion, nodeVersion } from "./node-group.js";
+import type { SelfManagedNodeGroupProps as Props } from "./self-managed-node-group-options.js";
 
 export const DEFAULT_INSTANCE_TYPE = "m6i.large";
 
@@ -46,8 +44,6 @@ const TEMPLATE_PROPS = [
   "kubernetesVersion",
 ] as const;
 
-const ONE_OF_THEM = "Remove one of them.";
-
 export function wantsAccessEntry({ cluster, createAccessEntry }: Props): boolean {
   return createAccessEntry ?? cluster.authenticationMode !== "CONFIG_MAP";
 }
@@ -68,9 +64,9 @@ export function* checkSelfManagedNodeGroup(props: Props): Problems {
     yield* checkInstances(props);
   }
   if (props.createAutoscalingGroup === false) {
-    yield* withoutEffect(props, GROUP_PROPS, "while createAutoscalingGroup is false", ONE_OF_THEM);
+    yield* withoutEffect(props, GROUP_PROPS, "while createAutoscalingGroup is false", "Remove one of them.");
   } else {
-    yield* checkGroup(props);
+    yield* checkAutoscalingGroup(props);
     yield* checkMixedInstances(props);
   }
 }
@@ -148,7 +144,7 @@ function* checkInstances(props: Props): Problems {
       props,
       ["instanceType", "enableEfaSupport"],
       "beside instanceRequirements",
-      ONE_OF_THEM,
+      "Remove one of them.",
     );
     yield* within("instanceRequirements", checkRequirements(props.instanceRequirements));
   } else if (overrides.length === 0)
@@ -162,85 +158,4 @@ function* checkInstances(props: Props): Problems {
       `is required: the default, ${DEFAULT_INSTANCE_TYPE}, has no EFA.`,
       "Give a type.",
     );
-}
-
-function* checkGroup(props: Props): Problems {
-  yield* checkSizes(props);
-  yield* checkTimeouts("timeouts", props.timeouts);
-  if (props.availabilityZones)
-    yield* withoutEffect(props, ["subnetIds"], "beside availabilityZones", ONE_OF_THEM);
-  else yield* checkSubnets(props);
-  if (props.createPlacementGroup ?? props.enableEfaSupport)
-    yield* withoutEffect(
-      props,
-      ["placementGroup"],
-      "beside the group's own",
-      "Set createPlacementGroup to false.",
-    );
-  const lifetime = known(props.maxInstanceLifetime) ?? 0;
-  if (lifetime > 0 && lifetime < 86_400)
-    yield error(
-      "maxInstanceLifetime",
-      `is ${lifetime} seconds, which is less than a day.`,
-      "Give 0, or 86400 or more.",
-    );
-  const hooks = new Set<string>();
-  for (const [index, hook] of (props.initialLifecycleHooks ?? []).entries()) {
-    const at = (field: string): string => propPath("initialLifecycleHooks", index, field);
-    if (known(hook.name) && hooks.has(hook.name))
-      yield error(at("name"), "repeats an earlier one.", "Give each hook its own.");
-    hooks.add(hook.name);
-    yield* checkArn(at("roleArn"), hook.roleArn);
-    yield* checkArn(at("notificationTargetArn"), hook.notificationTargetArn);
-  }
-}
-
-function* checkMixedInstances(props: Props): Problems {
-  if (!isMixed(props))
-    return yield* withoutEffect(
-      props,
-      ["mixedInstancesPolicy"],
-      "while useMixedInstancesPolicy is false",
-      ONE_OF_THEM,
-    );
-  if (props.instanceMarketOptions?.marketType === "spot") {
-    const cause = "asks for Spot, which Auto Scaling refuses beside a mixed instances policy.";
-    yield error("instanceMarketOptions", cause, "Use the policy's instancesDistribution.");
-  }
-  for (const [index, override] of (props.mixedInstancesPolicy?.launchTemplate?.override ?? []).entries()) {
-    yield* checkInstanceType(overridePath(index, "instanceType"), override.instanceType);
-    if (!override.instanceRequirements) continue;
-    yield* within(
-      overridePath(index),
-      withoutEffect(override, ["instanceType"], "beside instanceRequirements", ONE_OF_THEM),
-    );
-    yield* within(
-      overridePath(index, "instanceRequirements"),
-      checkRequirements(override.instanceRequirements),
-    );
-  }
-}
-
-function* checkRequirements(requirements: InstanceRequirements): Problems {
-  if (requirements.allowedInstanceTypes)
-    yield* withoutEffect(requirements, ["excludedInstanceTypes"], "beside allowedInstanceTypes", ONE_OF_THEM);
-  if (requirements.maxSpotPriceAsPercentageOfOptimalOnDemandPrice !== undefined)
-    yield* withoutEffect(
-      requirements,
-      ["spotMaxPricePercentageOverLowestPrice"],
-      "beside the other Spot limit",
-      ONE_OF_THEM,
-    );
-  for (const [name, range] of Object.entries(requirements) as [string, { min?: number; max?: number }][]) {
-    if ((known(range.min) ?? -Infinity) > (known(range.max) ?? Infinity))
-      yield error(
-        propPath(name, "min"),
-        `is ${range.min}, which is above max (${range.max}).`,
-        "Correct the range.",
-      );
-  }
-}
-
-function overridePath(index: number, ...fields: string[]): string {
-  return propPath("mixedInstancesPolicy.launchTemplate.override", index, ...fields);
 }
