@@ -172,9 +172,3 @@ describe("two clusters of one name", () => {
     expect(problemsOf(pair(second))).toEqual([]);
   });
 });
-
-it("warns of an add-on version without its build", () => {
-  const program = (addonVersion: string) => eks(() => ({ addons: { "vpc-cni": { addonVersion } } }));
-  expect(warningsOf(program("v1.19.2"))).toEqual([expect.stringContaining("addon-without-build")]);
-  expect(warningsOf(program("v1.19.2-eksbuild.1"))).toEqual([]);
-});

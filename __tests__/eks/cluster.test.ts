@@ -264,6 +264,16 @@ describe("mistakes", () => {
     [entry({ type: "EC2_LINUX", userName: "node" }), "accessEntries.a.userName has no effect"],
     [entry({ type: "HYPERPOD_LINUX", principalArn: iam("user/a") }), "principalArn is not a role"],
     [entry({ kubernetesGroups: ["system:masters"] }), "kubernetesGroups[0]"],
+    [{ addons: { "core-dns": {} } }, "Did you mean coredns?"],
+    [{ addons: { coredns: { configurationValues: "{a" } } }, "configurationValues is neither JSON nor YAML"],
+    [
+      {
+        securityGroup: {
+          additionalRules: { a: { protocol: "https", fromPort: 443, toPort: 443, self: true } },
+        },
+      },
+      "a.protocol",
+    ],
     [entry({ kubernetesGroups: ["ops", "eks:ops"] }), 'kubernetesGroups[1] starts with "eks:"'],
     [view({ type: "namespace" }), "accessScope.namespaces is required"],
     [view({ type: "cluster", namespaces: ["a"] }), "accessScope.namespaces has no effect"],
@@ -300,6 +310,8 @@ describe("mistakes", () => {
     ],
     [{ addons: { a: { serviceAccountRoleArn: iam("role/a") } }, enableIrsa: false }, "no-oidc-provider"],
     [{ ...remote("172.16.0.0/16"), endpointPublicAccess: true }, "hybrid-endpoint"],
+    [{ addons: { "vpc-cni": { addonVersion: "v1.19.2" } } }, "addon-without-build"],
+    [{ addons: { "vpc-cni": { configurationValues: { env: { WARM_IP_TARGET: 1 } } } } }, "cni-env-text"],
     [{ tags: { owner: "a, b" } }, "tag-characters"],
   ])("warns of $1", (props, id) => {
     expect(warningsOf((stack) => cluster(stack, props))).toEqual([

@@ -126,6 +126,11 @@ export function checkGroupText(prop: string, text: string | undefined): Problems
   return checkPattern(prop, known(text), TEXT.pattern, `EC2 allows ${TEXT.characters}`);
 }
 
+export function checkProtocol(prop: string, protocol: string | undefined): Problems {
+  const rule = `Give "tcp", "udp", "icmp", "icmpv6", a protocol's number, or "-1" for all.`;
+  return checkPattern(prop, known(protocol), /^(tcp|udp|icmp|icmpv6|all|-1|\d{1,3})$/i, rule);
+}
+
 export function* checkRule(rule: SecurityGroupRuleOptions): Problems {
   const hasBlocks = Boolean(rule.cidrBlocks?.length || rule.ipv6CidrBlocks?.length);
   const peers = [hasBlocks, rule.self, rule.sourceSecurityGroupId].filter(Boolean).length;
@@ -154,6 +159,7 @@ export function* checkRule(rule: SecurityGroupRuleOptions): Problems {
       );
     }
   }
+  yield* checkProtocol("protocol", protocol);
   yield* checkGroupText("description", rule.description);
   yield* checkCidrs("cidrBlocks", rule.cidrBlocks, { family: "ipv4" });
   yield* checkCidrs("ipv6CidrBlocks", rule.ipv6CidrBlocks, { family: "ipv6" });

@@ -10,8 +10,8 @@ import { error, type Problems } from "../terraform/problem.js";
 import { folder, Site, type ElementClass } from "../terraform/site.js";
 import { checkAtSynth } from "../terraform/synth.js";
 import { isPlainObject, known } from "../terraform/tokens.js";
-import { checkArnsFit } from "./partition.js";
 import { checkProviderRules } from "./provider-rules.js";
+import { checkReferences } from "./references.js";
 import { checkAllTags, MAX_TAGS, mergeTags, type Tags } from "./tags.js";
 
 /** What every construct with AWS resources takes. */
@@ -67,8 +67,7 @@ export class AwsSite extends Site {
     this.ownTags = props.tags;
     checkedTags.set(scope, props.tags);
     this.check(checkAllTags({ ...props, tags: notInherited(props.tags, parent) }), checkProviderRules(props));
-    const region = this.knownRegion;
-    if (region !== undefined) this.check(checkArnsFit(region, props));
+    this.check(checkReferences(this.knownRegion, props));
     checkAtSynth(scope, () => this.checkProvider());
   }
 

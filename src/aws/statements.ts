@@ -112,6 +112,8 @@ const ACTION = [
   'Give a service and an action, such as "s3:GetObject", or "*".',
 ] as const;
 const RESOURCE = [/^(\*$|arn:)/, 'Give an ARN, or "*".'] as const;
+const OPERATOR =
+  /^(For(AllValues|AnyValue):)?((String|Numeric|Date|Binary|Arn)[a-z]+|Bool|(Not)?IpAddress|Null)(IfExists)?$/i;
 const LIST_FORMS = [
   ["actions", ...ACTION],
   ["notActions", ...ACTION],
@@ -136,6 +138,10 @@ export function* checkStatements(
     for (const [name, pattern, rule] of LIST_FORMS) {
       for (const [place, item] of knownItems(statement[name]))
         yield* checkPattern(propPath(at(name), place), item, pattern, rule);
+    }
+    for (const [place, { test }] of (statement.condition ?? []).entries()) {
+      const rule = 'Give an operator such as "StringEquals" or "ForAnyValue:ArnLike".';
+      yield* checkPattern(propPath(at("condition"), place, "test"), known(test), OPERATOR, rule);
     }
     if (attachedTo === "resource") continue;
     yield* checkPattern(at("sid"), known(sid), /^[A-Za-z0-9]*$/, "Use letters and digits.");

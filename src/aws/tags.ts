@@ -26,8 +26,18 @@ export function* checkAllTags(props: object, parent = ""): Problems {
 }
 
 function* checkTags(parent: string, tags: Tags): Problems {
+  const spellings = new Map<string, string>();
   for (const [key, value] of Object.entries(mergeTags(tags))) {
     const prop = propPath(parent, key);
+    const twin = spellings.get(key.toLowerCase());
+    spellings.set(key.toLowerCase(), key);
+    if (twin !== undefined)
+      yield warning(
+        "tag-case",
+        prop,
+        `differs from ${twin} only in case, which an IAM role refuses.`,
+        "Keep one.",
+      );
     const size = [...(known(key) ?? "token")].length;
     if (size < 1 || size > 128)
       yield error(prop, `has a key of ${size} characters.`, "Give a key of 1 to 128.");

@@ -10,7 +10,8 @@ import { checkPattern } from "../terraform/limits.js";
 import { orderAtSynth } from "../terraform/ordering.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../terraform/problem.js";
 import { checkAtSynth } from "../terraform/synth.js";
-import { known } from "../terraform/tokens.js";
+import { isPlainObject, isToken, known } from "../terraform/tokens.js";
+import { yamlFault } from "../terraform/yaml.js";
 import type { ICluster } from "./cluster-interface.js";
 import { partsOf } from "./cluster-parts.js";
 import type { EksClusterProps } from "./cluster-props.js";
@@ -56,6 +57,8 @@ const AGENT = "eks-pod-identity-agent";
 
 /** A node is not ready without a CNI, and its first pods may need the agent. */
 const BEFORE_COMPUTE = ["vpc-cni", AGENT];
+
+const COMMON = [...BEFORE_COMPUTE, "coredns", "kube-proxy", "aws-ebs-csi-driver", "aws-efs-csi-driver"];
 
 export function createAddons(
   site: AwsSite,
@@ -116,6 +119,8 @@ function* checkAddons(props: EksClusterProps): Problems {
     if (names.indexOf(name) < index) yield error(prop, `installs ${name} a second time.`, "Keep one.");
     yield* checkPattern(prop, name, /^[a-z0-9][a-z0-9_.-]*$/, 'Give an add-on\'s name, such as "vpc-cni".');
     yield* within(prop, checkAddon(options));
+    yield* within(prop, checkConfiguration(name, options.configurationValues));
+    yield* checkSpelling(prop, name);
     if (options.podIdentityAssociation?.length && !names.includes(AGENT) && !props.computeConfig?.enabled) {
       yield warning(
         "no-pod-identity-agent",
@@ -158,6 +163,31 @@ function* checkAddon(options: EksAddonOptions): Problems {
   yield* checkArn("serviceAccountRoleArn", options.serviceAccountRoleArn);
   for (const [index, { roleArn }] of (options.podIdentityAssociation ?? []).entries()) {
     yield* checkArn(propPath("podIdentityAssociation", index, "roleArn"), roleArn);
+  }
+}
+
+function* checkSpelling(prop: string, name: string): Problems {
+  const squeezed = (text: string): string => text.replace(/[_.-]/g, "");
+  const meant = COMMON.find((each) => each !== name && squeezed(each) === squeezed(name));
+  if (meant) yield error(prop, `names ${name}, which EKS does not have.`, `Did you mean ${meant}?`);
+}
+
+function* checkConfiguration(name: string, values: EksAddonOptions["configurationValues"]): Problems {
+  if (typeof values === "string") {
+    const fault = isToken(values) ? undefined : yamlFault(values);
+    if (fault)
+      yield error("configurationValues", "is neither JSON nor YAML.", "Correct it, or give an object.");
+  } else if (name === "vpc-cni" && isPlainObject(values?.env)) {
+    for (const [variable, value] of Object.entries(values.env)) {
+      if (isToken(value) || (typeof value !== "number" && typeof value !== "boolean")) continue;
+      const prop = propPath("configurationValues", "env", variable);
+      yield warning(
+        "cni-env-text",
+        prop,
+        "is not a string, which the add-on's schema asks for.",
+        `Give "${value}".`,
+      );
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 import { checkArn } from "../../aws/formats.js";
 import { checkPattern, checkRange } from "../../terraform/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { known, knownItems } from "../../terraform/tokens.js";
+import { isToken, known, knownItems } from "../../terraform/tokens.js";
 import type { EbsVolume, InstanceOptions, LaunchTemplateOptions } from "./launch-template-options.js";
 import type { NodeGroupOptions } from "./node-group-options.js";
 import { USER_DATA_PROPS } from "./user-data/checks.js";
@@ -80,7 +80,12 @@ export function* checkLaunchTemplate(props: InstanceOptions, options: LaunchTemp
   yield* checkMetadata(props);
 }
 
-function* checkMetadata({ metadataOptions: { httpEndpoint, httpTokens } = {} }: InstanceOptions): Problems {
+function* checkMetadata({ metadataOptions: options = {} }: InstanceOptions): Problems {
+  const { httpEndpoint, httpTokens, instanceMetadataTags } = options;
+  if (instanceMetadataTags === "enabled") {
+    const cause = `makes EC2 refuse instances with a "/" in a tag's key, as Kubernetes's tags have.`;
+    yield warning("imds-tags", "metadataOptions.instanceMetadataTags", cause, "Remove it.");
+  }
   if (httpEndpoint === "disabled") {
     const cause = 'is "disabled", so a node can read neither its user data nor its credentials.';
     yield error(
@@ -106,6 +111,9 @@ function* checkDisks(disks: NonNullable<InstanceOptions["blockDeviceMappings"]>)
   }
 }
 
+const GP3_IOPS = 3000;
+const IOPS_PER_MIB = 4;
+
 function* checkVolume(volume: EbsVolume): Problems {
   const type = known(volume.volumeType);
   if (volume.kmsKeyId !== undefined && volume.encrypted === false)
@@ -116,7 +124,15 @@ function* checkVolume(volume: EbsVolume): Problems {
     yield* withoutEffect(volume, ["iops"], `on a ${type} volume`, 'Remove it, or use "gp3".');
   if (type?.startsWith("io") && volume.iops === undefined)
     yield error("iops", `is required for ${type}.`, "Give it.");
-  if (volume.throughput !== undefined) yield* checkRange("throughput", volume.throughput, 125, 2000);
+  if (volume.throughput === undefined) return;
+  const { throughput, iops = GP3_IOPS } = volume;
+  yield* checkRange("throughput", throughput, 125, 2000);
+  if (!isToken(iops) && throughput <= 2000 && throughput * IOPS_PER_MIB > iops)
+    yield error(
+      "throughput",
+      `needs ${throughput * IOPS_PER_MIB} IOPS, and the volume has ${iops}.`,
+      "Raise iops.",
+    );
 }
 
 function* checkEfa(props: InstanceOptions): Problems {

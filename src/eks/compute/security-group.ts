@@ -4,7 +4,7 @@ import { VpcSecurityGroupIngressRule } from "@cdktf/provider-aws/lib/vpc-securit
 import type { TerraformResource } from "cdktf";
 import { checkCidr } from "../../aws/cidr.js";
 import type { DerivedName } from "../../aws/names.js";
-import { checkGroupText, createSecurityGroup } from "../../aws/security-group.js";
+import { checkGroupText, checkProtocol, createSecurityGroup } from "../../aws/security-group.js";
 import type { AwsSite } from "../../aws/site.js";
 import { error, propPath, within, type Problems } from "../../terraform/problem.js";
 import { known } from "../../terraform/tokens.js";
@@ -78,6 +78,7 @@ function* checkRule(rule: NodeGroupRule): Problems {
   }
   const { ipProtocol = "tcp", fromPort = rule.toPort, toPort = rule.fromPort } = rule;
   const [first = 0, last = 65535] = [known(fromPort), known(toPort)];
+  yield* checkProtocol("ipProtocol", ipProtocol);
   if (/^(tcp|udp|6|17)$/i.test(ipProtocol)) {
     if (fromPort === undefined)
       yield error("fromPort", `is required for ${ipProtocol}.`, 'Give it, or set ipProtocol to "-1".');

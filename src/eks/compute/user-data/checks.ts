@@ -2,6 +2,7 @@ import { tf } from "../../../terraform/expression.js";
 import { checkPattern } from "../../../terraform/limits.js";
 import { atPlan, error, propPath, withoutEffect, type Problems } from "../../../terraform/problem.js";
 import { holdsToken, isToken, known, splitAtTokens } from "../../../terraform/tokens.js";
+import { yamlFault } from "../../../terraform/yaml.js";
 import type { AmiFamily } from "../ami.js";
 import type { JoinDetails, UserDataOptions } from "./options.js";
 import { NODE_CONFIG_TYPE, renderUserData } from "./render.js";
@@ -116,9 +117,7 @@ function* checkParts(options: UserDataOptions): Problems {
           "Keep it on one line.",
         );
       if (part.contentType !== NODE_CONFIG_TYPE || isToken(part.content)) continue;
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- most programs never need it
-      const yaml = require("yaml") as typeof import("yaml");
-      const [fault] = yaml.parseAllDocuments(part.content).flatMap(({ errors }) => errors);
+      const fault = yamlFault(part.content);
       if (fault) yield notParsed(propPath(name, index, "content"), "YAML", fault, "Correct the NodeConfig.");
     }
   }

@@ -1,0 +1,64 @@
+// Whether the ARNs and ids in a construct's props can stand for what their props ask for.
+import { quoted } from "../terraform/limits.js";
+import { error, propPath, warning, type Problems } from "../terraform/problem.js";
+import { isPlainObject, isToken } from "../terraform/tokens.js";
+import { partitionOf } from "./partition.js";
+
+/** Props whose content is only data, and the maps of constructs that check themselves. */
+const NOT_READ =
+  /^(values|configurationValues|rke2Config|registries|manifests?|labels|setSensitive|condition|description|tags|.*(Tags|NodeGroups|Profiles|Claims))$/;
+
+const KEY = /(^|\.)(kmsKey\.existing|kmsKeyId|kmsMasterKeyId)$/;
+
+/** By a prop's path: what its ARN has to be, and the service and resource that say so. */
+const ARN_KINDS: readonly [prop: RegExp, kind: string, arn: RegExp][] = [
+  [/(permissionsBoundary|additionalPolicies[.[].*|Policy\.existing)$/, "an IAM policy", /^iam:.*:policy\//],
+  [/([iI]amRole\.existing|[rR]oleArn)$/, "an IAM role", /^iam:.*:role\//],
+  [KEY, "a KMS key", /^kms:/],
+];
+
+const ID_STARTS: readonly [prop: RegExp, start: string][] = [
+  [/(^|\.)vpcId$/, "vpc-"],
+  [/(^|\.)(subnetIds|controlPlaneSubnetIds|subnets|lbSubnets)\[\d+\]$/, "subnet-"],
+  [/([sS]ecurityGroupIds\[\d+\]|[sS]ecurityGroupId|[sS]ecurityGroup\.existing)$/, "sg-"],
+];
+
+/** `region` is the construct's, if synth knows it. */
+export function* checkReferences(region: string | undefined, value: unknown, prop = ""): Problems {
+  if (typeof value === "string") {
+    yield* value.startsWith("arn:") ? checkArnFits(region, value, prop) : checkId(value, prop);
+  } else if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) yield* checkReferences(region, item, propPath(prop, index));
+  } else if (isPlainObject(value)) {
+    for (const [key, item] of Object.entries(value)) {
+      if (!NOT_READ.test(key)) yield* checkReferences(region, item, propPath(prop, key));
+    }
+  }
+}
+
+function* checkArnFits(region: string | undefined, arn: string, prop: string): Problems {
+  const [, partition = "", ...rest] = arn.split(":");
+  const [, kind, form] = ARN_KINDS.find(([path]) => path.test(prop)) ?? [];
+  const home = region && partitionOf(region);
+  const keyRegion = KEY.test(prop) ? rest[1] : undefined;
+  if (home && /^aws[a-z-]*$/.test(partition) && partition !== home) {
+    const cause = `is an ARN of the partition ${partition}, but ${region} is in ${home}.`;
+    yield error(prop, cause, `Start it with "arn:${home}:".`);
+  } else if (form && rest.length >= 4 && !isToken(arn) && !form.test(rest.join(":"))) {
+    yield error(prop, `is ${quoted(arn)}, which is not ${kind}.`, `Give the ARN of ${kind}.`);
+  } else if (region && keyRegion && !isToken(keyRegion) && keyRegion !== region) {
+    yield error(prop, `is a key in ${keyRegion}, which ${region} cannot use.`, `Give a key in ${region}.`);
+  }
+}
+
+/** A warning, so that a stack's tests can give any text for an id. */
+function* checkId(id: string, prop: string): Problems {
+  const [, start] = ID_STARTS.find(([path]) => path.test(prop)) ?? [];
+  if (start === undefined || id === "" || id.startsWith(start) || isToken(id)) return;
+  yield warning(
+    "not-an-id",
+    prop,
+    `is ${quoted(id)}, which is not an id.`,
+    `Give one that starts with "${start}".`,
+  );
+}
