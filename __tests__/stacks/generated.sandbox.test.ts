@@ -19,6 +19,19 @@ function build(stack: TerraformStack, chosen: typeof samples): TerraformStack {
   return stack;
 }
 
+/** As few stacks as will do, since one stack refuses two clusters of one name. */
+function batches(chosen: typeof samples): (typeof samples)[] {
+  const all: (typeof samples)[] = [];
+  const repeats = new Map<unknown, number>();
+  for (const sample of chosen) {
+    const key = sample.construct === "EksCluster" ? sample.props.name : sample;
+    const rank = repeats.get(key) ?? 0;
+    repeats.set(key, rank + 1);
+    (all[rank] ??= []).push(sample);
+  }
+  return all;
+}
+
 it("refuses each generated configuration by a prop's path, or else real Terraform finds it valid", async () => {
   expect(EXAMPLES.filter(({ places }) => places.length < 5)).toEqual([]);
   const accepted = samples.filter((sample) => {
@@ -34,7 +47,7 @@ it("refuses each generated configuration by a prop's path, or else real Terrafor
   });
   expect(accepted.length).toBeGreaterThan(60);
   expect(samples.length - accepted.length).toBeGreaterThan(100);
-  await workspace(build(newStack(), accepted)).validate();
+  for (const batch of batches(accepted)) await workspace(build(newStack(), batch)).validate();
 });
 
 it("brings generated text back from real Terraform in tags, descriptions, values and manifests", async () => {
