@@ -4,7 +4,7 @@ import { error, warning, type Problems } from "../terraform/problem.js";
 import { known } from "../terraform/tokens.js";
 
 /** A VPC, as its subnets refer to it. */
-export interface KnownVpc {
+interface KnownVpc {
   /** Its construct's path, for messages. */
   readonly path: string;
   readonly id: string;
@@ -12,7 +12,7 @@ export interface KnownVpc {
   readonly hasIpv6: boolean;
 }
 
-export interface KnownSubnet {
+interface KnownSubnet {
   readonly vpc: KnownVpc;
   readonly tier: "public" | "private" | "intra";
   /** Equal for the subnets of one zone in one VPC, whether or not synth knows that zone's name. */

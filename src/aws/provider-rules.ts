@@ -1,19 +1,15 @@
-import { checkPattern, checkRange, checkSize } from "../terraform/limits.js";
-import { error, propPath, type Problems } from "../terraform/problem.js";
-import { isPlainObject, isToken } from "../terraform/tokens.js";
+import { checkOneOf, checkPattern, checkRange, checkSize } from "../terraform/limits.js";
+import { error, type Problems } from "../terraform/problem.js";
+import { isToken } from "../terraform/tokens.js";
 import { checkArn } from "./formats.js";
+import { propValues } from "./prop-values.js";
 
 type Rule = (prop: string, value: never) => Problems;
 
 const oneOf =
   (choices: string): Rule =>
   (prop, value: string) =>
-    checkPattern(
-      prop,
-      value,
-      new RegExp(`^(${choices.replaceAll(" ", "|")})$`),
-      `Give one of ${choices.replaceAll(" ", ", ")}.`,
-    );
+    checkOneOf(prop, value, choices.split(" "));
 const range =
   (min: number, max?: number): Rule =>
   (prop, value: number) =>
@@ -103,16 +99,8 @@ const RULES: Readonly<Record<string, Rule>> = {
 const NOT_OURS =
   /^(values|configurationValues|rke2Config|registries|manifest|labels|setSensitive|tags|.*(Tags|Policies|NodeGroups|Profiles|Claims))$/;
 
-export function* checkProviderRules(value: unknown, prop = "", name = "", parent = ""): Problems {
-  if (Array.isArray(value)) {
-    if (isToken(value)) return;
-    for (const [index, item] of value.entries())
-      yield* checkProviderRules(item, propPath(prop, index), name, parent);
-  } else if (isPlainObject(value)) {
-    for (const [key, item] of Object.entries(value)) {
-      if (!NOT_OURS.test(key)) yield* checkProviderRules(item, propPath(prop, key), key, name);
-    }
-  } else if (typeof value === "string" || typeof value === "number") {
+export function* checkProviderRules(props: object): Problems {
+  for (const { value, prop, name, parent } of propValues(props, NOT_OURS)) {
     const key = [`${parent}.${name}`, name].find((candidate) => Object.hasOwn(RULES, candidate));
     // The provider checks a token itself, at plan.
     if (key !== undefined && !isToken(value)) yield* RULES[key]?.(prop, value as never) ?? [];

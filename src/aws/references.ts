@@ -1,8 +1,9 @@
 // Whether the ARNs and ids in a construct's props can stand for what their props ask for.
 import { quoted } from "../terraform/limits.js";
-import { error, propPath, warning, type Problems } from "../terraform/problem.js";
-import { isPlainObject, isToken } from "../terraform/tokens.js";
+import { error, warning, type Problems } from "../terraform/problem.js";
+import { isToken } from "../terraform/tokens.js";
 import { partitionOf } from "./partition.js";
+import { propValues } from "./prop-values.js";
 
 /** Props whose content is only data, and the maps of constructs that check themselves. */
 const NOT_READ =
@@ -24,15 +25,10 @@ const ID_STARTS: readonly [prop: RegExp, start: string][] = [
 ];
 
 /** `region` is the construct's, if synth knows it. */
-export function* checkReferences(region: string | undefined, value: unknown, prop = ""): Problems {
-  if (typeof value === "string") {
+export function* checkReferences(region: string | undefined, props: object): Problems {
+  for (const { value, prop } of propValues(props, NOT_READ)) {
+    if (typeof value !== "string") continue;
     yield* value.startsWith("arn:") ? checkArnFits(region, value, prop) : checkId(value, prop);
-  } else if (Array.isArray(value)) {
-    for (const [index, item] of value.entries()) yield* checkReferences(region, item, propPath(prop, index));
-  } else if (isPlainObject(value)) {
-    for (const [key, item] of Object.entries(value)) {
-      if (!NOT_READ.test(key)) yield* checkReferences(region, item, propPath(prop, key));
-    }
   }
 }
 

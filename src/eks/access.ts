@@ -3,7 +3,7 @@ import { EksAccessPolicyAssociation } from "@cdktf/provider-aws/lib/eks-access-p
 import { checkArn } from "../aws/formats.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
-import { checkPattern } from "../terraform/limits.js";
+import { checkOneOf, checkPattern } from "../terraform/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../terraform/problem.js";
 import { known, knownItems } from "../terraform/tokens.js";
 import type { EksClusterProps } from "./cluster-props.js";
@@ -132,13 +132,7 @@ function* checkEntry(entry: AccessEntryOptions): Problems {
       "Give the ARN of an IAM role or user.",
     );
   }
-  const types = ["STANDARD", "EC2", ...NODE_TYPES];
-  yield* checkPattern(
-    "type",
-    known(type),
-    new RegExp(`^(${types.join("|")})$`),
-    `Give one of ${types.join(", ")}.`,
-  );
+  yield* checkOneOf("type", known(type), ["STANDARD", "EC2", ...NODE_TYPES]);
   if (type === "EC2" || NODE_TYPES.includes(type)) {
     if (/:(user\/|root$)/.test(entry.principalArn)) {
       yield error(

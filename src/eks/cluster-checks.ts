@@ -3,6 +3,7 @@ import { checkCidr, checkCidrs, contains, overlaps, parseCidr, type Cidr } from 
 import { checkArn, checkArns, checkTimeouts } from "../aws/formats.js";
 import { isExisting, optionsOf } from "../aws/options.js";
 import type { AwsSite } from "../aws/site.js";
+import { claim } from "../terraform/claims.js";
 import { checkPattern, checkSize } from "../terraform/limits.js";
 import { error, propPath, warning, withoutEffect, type Problems } from "../terraform/problem.js";
 import { known, knownItems } from "../terraform/tokens.js";
@@ -20,16 +21,12 @@ export function checkClusterName(name: string): Problems {
   return checkPattern("name", name || undefined, /^[0-9A-Za-z][\w-]*$/, rule);
 }
 
-const claims = new WeakMap<TerraformStack, Map<string, string>>();
-
 /** Takes a name in a region. Another provider or stack may be another account. */
 export function* claimClusterName(site: AwsSite, name: string): Problems {
-  const stack = TerraformStack.of(site.scope);
-  const owners = claims.get(stack) ?? new Map<string, string>();
-  const claim = JSON.stringify([site.provider?.alias, site.region ?? site.knownRegion, name]);
-  const first = known(name) && owners.get(claim);
-  if (first) yield error("name", `is that of ${first}, in the same region.`, "Give each cluster its own.");
-  else claims.set(stack, owners.set(claim, site.scope.node.path));
+  const key = JSON.stringify([site.provider?.alias, site.region ?? site.knownRegion, name]);
+  const first = claim(TerraformStack.of(site.scope), "EKS cluster", key, site.scope);
+  if (first && known(name))
+    yield error("name", `is that of ${first}, in the same region.`, "Give each cluster its own.");
 }
 
 export function checkKubernetesVersion(version: string | undefined): Problems {
@@ -236,17 +233,24 @@ function* checkHybrid(props: EksClusterProps): Problems {
   const seen: [prop: string, cidr: Cidr | undefined][] = [
     ["serviceIpv4Cidr", parseCidr(props.serviceIpv4Cidr)],
   ];
+  for (const [prop, block] of remoteBlocks(props)) {
+    const cidr = parseCidr(block);
+    yield* checkCidr(prop, block, { family: "ipv4" });
+    yield* checkPrivate(prop, block);
+    const [other] = seen.find(([, earlier]) => cidr && earlier && overlaps(earlier, cidr)) ?? [];
+    if (other)
+      yield error(prop, `is ${block}, which overlaps ${other}.`, "Give each network addresses of its own.");
+    seen.push([prop, cidr]);
+  }
+}
+
+/** The blocks of hybrid nodes and their pods that synth knows. */
+export function* remoteBlocks({
+  remoteNetworkConfig,
+}: EksClusterProps): Iterable<[prop: string, block: string]> {
   for (const kind of ["remoteNodeNetworks", "remotePodNetworks"] as const) {
-    for (const [index, block] of knownItems(props.remoteNetworkConfig?.[kind]?.cidrs)) {
-      const prop = propPath("remoteNetworkConfig", kind, "cidrs", index);
-      const cidr = parseCidr(block);
-      yield* checkCidr(prop, block, { family: "ipv4" });
-      yield* checkPrivate(prop, block);
-      const [other] = seen.find(([, earlier]) => cidr && earlier && overlaps(earlier, cidr)) ?? [];
-      if (other)
-        yield error(prop, `is ${block}, which overlaps ${other}.`, "Give each network addresses of its own.");
-      seen.push([prop, cidr]);
-    }
+    for (const [index, block] of knownItems(remoteNetworkConfig?.[kind]?.cidrs))
+      yield [propPath("remoteNetworkConfig", kind, "cidrs", index), block];
   }
 }
 

@@ -2,8 +2,8 @@
 import type { IConstruct } from "constructs";
 import { overlaps, parseCidr } from "../aws/cidr.js";
 import { checkOneVpc, checkWayOut, knownSubnets, zonesOf } from "../aws/known-subnets.js";
-import { error, propPath, type Problems } from "../terraform/problem.js";
-import { knownItems } from "../terraform/tokens.js";
+import { error, type Problems } from "../terraform/problem.js";
+import { remoteBlocks } from "./cluster-checks.js";
 import type { ICluster } from "./cluster-interface.js";
 import { partsOf } from "./cluster-parts.js";
 import type { EksClusterProps } from "./cluster-props.js";
@@ -20,22 +20,13 @@ export function* checkClusterSubnets(scope: IConstruct, props: EksClusterProps):
   if (!vpc) return;
   if (props.ipFamily === "ipv6" && !vpc.hasIpv6)
     yield error("ipFamily", `is ipv6, which ${vpc.path} lacks.`, "Set the VPC's enableIpv6.");
-  for (const [path, block] of blocksOutsideVpc(props)) {
+  for (const [path, block] of [["serviceIpv4Cidr", props.serviceIpv4Cidr] as const, ...remoteBlocks(props)]) {
     const own = parseCidr(block);
     const clash = vpc.blocks.map(parseCidr).find((other) => own && other && overlaps(own, other));
     if (!clash) continue;
     const cause = `is ${block}, which overlaps ${clash.network} of ${vpc.path}.`;
     yield error(path, cause, "Give a block outside the VPC.");
   }
-}
-
-function blocksOutsideVpc(props: EksClusterProps): (readonly [prop: string, block: string | undefined])[] {
-  const remote = (["remoteNodeNetworks", "remotePodNetworks"] as const).flatMap((kind) =>
-    knownItems(props.remoteNetworkConfig?.[kind]?.cidrs).map(
-      ([index, block]) => [propPath("remoteNetworkConfig", kind, "cidrs", index), block] as const,
-    ),
-  );
-  return [["serviceIpv4Cidr", props.serviceIpv4Cidr], ...remote];
 }
 
 interface ComputeProps {

@@ -4,6 +4,7 @@ import type { AwsSite } from "../aws/site.js";
 import { trustServices, type IamStatement } from "../aws/statements.js";
 import type { ICluster } from "../eks/cluster-interface.js";
 import { parentName, partsOf, runsOnFargate } from "../eks/cluster-parts.js";
+import { claim } from "../terraform/claims.js";
 import { error, warning, type Problems } from "../terraform/problem.js";
 import { checkAtSynth } from "../terraform/synth.js";
 import { known } from "../terraform/tokens.js";
@@ -29,8 +30,6 @@ interface IdentityRequest {
 }
 
 export const ROLE_ANNOTATION = "eks.amazonaws.com/role-arn";
-
-const associations = new WeakMap<ICluster, Map<string, string>>();
 
 /** Chooses by the Fargate profiles so far, and checks the choice at synth, under the prop `identity`. */
 export function chooseIdentity(site: AwsSite, cluster: ICluster, request: IdentityRequest): Identity {
@@ -73,10 +72,8 @@ export function associateRole(
   role: Role,
 ): EksPodIdentityAssociation | undefined {
   if (kind === "irsa") return undefined;
-  const owners = associations.get(cluster) ?? new Map<string, string>();
   const key = `${namespace}/${serviceAccount}`;
-  const owner = owners.get(key);
-  associations.set(cluster, owners.set(key, owner ?? site.scope.node.path));
+  const owner = claim(cluster, "Pod Identity association", key, site.scope);
   if (owner !== undefined && known(key)) {
     const cause = `is ${key}, which has a role from ${owner} already. EKS allows one.`;
     site.check([

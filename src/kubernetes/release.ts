@@ -5,6 +5,7 @@ import { checkNamespace } from "../aws/kubernetes-syntax.js";
 import type { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster-interface.js";
 import { partsOf } from "../eks/cluster-parts.js";
+import { claim } from "../terraform/claims.js";
 import { logicalId } from "../terraform/address.js";
 import { tf } from "../terraform/expression.js";
 import { orderAtSynth, type Dependency } from "../terraform/ordering.js";
@@ -35,8 +36,6 @@ interface ReleaseRequest {
 const ECR_PUBLIC_URL = /^oci:\/\/public\.ecr\.aws(\/|$)/;
 const ECR_URL = /^oci:\/\/[^/]+\.dkr[.-]ecr(-fips)?\./;
 const BUILT_IN_NAMESPACES = ["default", "kube-system"];
-
-const releaseNames = new WeakMap<ICluster, Map<string, string>>();
 
 /** A Helm release with the provider that its repository needs, in the order that the cluster needs. */
 export function createRelease(site: AwsSite, cluster: ICluster, request: ReleaseRequest): Release {
@@ -72,10 +71,8 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
 export function* checkDescription(site: AwsSite, cluster: ICluster, chart: ChartDescription): Problems {
   yield* checkChart(chart);
   yield* checkNamespace("namespace", chart.namespace);
-  const names = releaseNames.get(cluster) ?? new Map<string, string>();
   const key = `${chart.namespace}/${chart.name}`;
-  const owner = names.get(key);
-  releaseNames.set(cluster, names.set(key, owner ?? site.scope.node.path));
+  const owner = claim(cluster, "release", key, site.scope);
   if (owner !== undefined && !isToken(key)) {
     yield error(
       "name",

@@ -1,6 +1,7 @@
 import { checkArn, checkDuration } from "../aws/formats.js";
 import { checkInstanceType } from "../aws/instance-types.js";
 import { checkGroupName } from "../aws/security-group.js";
+import { checkIops } from "../aws/volumes.js";
 import { checkPattern } from "../terraform/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../terraform/problem.js";
 import { known, knownItems } from "../terraform/tokens.js";
@@ -190,11 +191,7 @@ function* checkVolumes({
 function* checkVolume(volume: Rke2Volume): Problems {
   const type = known(volume.type);
   yield* checkPattern("type", type, /^(gp2|gp3|io1|io2|sc1|st1|standard)$/, 'Give a type such as "gp3".');
-  if (type !== undefined && !/^(gp3|io)/.test(type)) {
-    yield* withoutEffect(volume, ["iops"], `on a ${type} volume`, 'Remove it, or set type to "gp3".');
-  }
-  if (type?.startsWith("io") && volume.iops === undefined)
-    yield error("iops", `is required for ${type}.`, "Give it.");
+  yield* checkIops(volume, type, 'Remove it, or set type to "gp3".');
   if (volume.encrypted === false) {
     yield* withoutEffect(volume, ["kmsKeyId"], "while encrypted is false", "Remove one of them.");
   }

@@ -1,5 +1,6 @@
 import type { IConstruct } from "constructs";
 import type { AwsParent, AwsSite } from "../aws/site.js";
+import { claim } from "../terraform/claims.js";
 import type { Dependency } from "../terraform/ordering.js";
 import { error, type Problems } from "../terraform/problem.js";
 import { TerraformStack } from "cdktf";
@@ -12,7 +13,6 @@ export interface ClusterLink {
 }
 
 const links = new WeakMap<object, ClusterLink>();
-const owners = new WeakMap<IConstruct, Map<string, IConstruct>>();
 
 export function registerCluster(
   data: Rke2ClusterData,
@@ -34,9 +34,6 @@ export function claimClusterName({ scope }: AwsSite, props: Rke2ClusterProps): P
 
 /** IAM and S3 do not tell names apart by case. */
 export function claimName(among: IConstruct, claimant: IConstruct, prop: string, name: string): Problems {
-  const taken = owners.get(among) ?? new Map<string, IConstruct>();
-  const first = taken.get(name.toLowerCase());
-  if (first) return [error(prop, `is the name of ${first.node.path} too.`, "Give each a name of its own.")];
-  owners.set(among, taken.set(name.toLowerCase(), claimant));
-  return [];
+  const first = claim(among, "RKE2 name", name.toLowerCase(), claimant);
+  return first ? [error(prop, `is the name of ${first} too.`, "Give each a name of its own.")] : [];
 }

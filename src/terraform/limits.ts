@@ -74,6 +74,11 @@ export function* checkPattern(
   } else if (!pattern.test(value)) yield error(prop, `is ${quoted(value)}, which is not valid.`, rule);
 }
 
+/** Checks text against a set of plain words. */
+export function checkOneOf(prop: string, value: string | undefined, words: readonly string[]): Problems {
+  return checkPattern(prop, value, new RegExp(`^(${words.join("|")})$`), `Give one of ${words.join(", ")}.`);
+}
+
 /** A user's text, cut short for a message. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 77)}...` : text);

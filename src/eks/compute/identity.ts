@@ -1,4 +1,5 @@
 import { derivedName, type DerivedName } from "../../aws/names.js";
+import { claim } from "../../terraform/claims.js";
 import { error, type Problems } from "../../terraform/problem.js";
 import { known } from "../../terraform/tokens.js";
 import type { ICluster } from "../cluster-interface.js";
@@ -12,7 +13,6 @@ export interface Identity {
 }
 
 const keys = new WeakMap<object, string>();
-const takenNames = new WeakMap<ICluster, Set<string>>();
 
 /** Marks these props as those of a cluster's map entry. */
 export function withKey<Props extends object>(key: string, props: Props): Props {
@@ -37,13 +37,11 @@ export function withClusterName(clusterName: string, name: DerivedName): Derived
 
 /** Takes a name that gets no suffix, and reports it if another of this kind in the cluster has it. */
 export function* claimName(cluster: ICluster, kind: string, name: DerivedName): Problems {
-  const taken = takenNames.get(cluster) ?? new Set<string>();
-  const claim = `${kind} ${name.value}`;
-  if (known(name.value) !== undefined && taken.has(claim))
+  const isTaken = claim(cluster, kind, name.value, cluster) !== undefined;
+  if (isTaken && known(name.value) !== undefined)
     yield error(
       name.prop,
       `gives a second ${kind} of the cluster the name "${name.value}".`,
       "Give it a name of its own.",
     );
-  takenNames.set(cluster, taken.add(claim));
 }

@@ -1,4 +1,5 @@
 import { checkArn } from "../../aws/formats.js";
+import { checkIops } from "../../aws/volumes.js";
 import { checkPattern, checkRange } from "../../terraform/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
 import { isToken, known, knownItems } from "../../terraform/tokens.js";
@@ -120,10 +121,7 @@ function* checkVolume(volume: EbsVolume): Problems {
     yield error("kmsKeyId", "has no effect on a volume that is not encrypted.", "Set encrypted to true.");
   if (type !== undefined && type !== "gp3")
     yield* withoutEffect(volume, ["throughput"], `on a ${type} volume`, 'Remove it, or use "gp3".');
-  if (type !== undefined && !["gp3", "io1", "io2"].includes(type))
-    yield* withoutEffect(volume, ["iops"], `on a ${type} volume`, 'Remove it, or use "gp3".');
-  if (type?.startsWith("io") && volume.iops === undefined)
-    yield error("iops", `is required for ${type}.`, "Give it.");
+  yield* checkIops(volume, type, 'Remove it, or use "gp3".');
   if (volume.throughput === undefined) return;
   const { throughput, iops = GP3_IOPS } = volume;
   yield* checkRange("throughput", throughput, 125, 2000);

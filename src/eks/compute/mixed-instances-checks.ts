@@ -1,6 +1,6 @@
 import { checkInstanceType } from "../../aws/instance-types.js";
 import { isExisting } from "../../aws/options.js";
-import { checkPattern, checkRange } from "../../terraform/limits.js";
+import { checkOneOf, checkPattern, checkRange } from "../../terraform/limits.js";
 import { error, propPath, within, withoutEffect, type Problems } from "../../terraform/problem.js";
 import { known } from "../../terraform/tokens.js";
 import { isMixed } from "./autoscaling-group.js";
@@ -68,12 +68,7 @@ export function* checkMixedInstances(props: Props): Problems {
 function* checkDistribution(distribution: Distribution, overrides: readonly InstanceOverride[]): Problems {
   for (const [name, choices] of STRATEGIES) {
     const strategy = known(distribution[name]);
-    yield* checkPattern(
-      name,
-      strategy,
-      new RegExp(`^(${choices.join("|")})$`),
-      `Give one of ${choices.join(", ")}.`,
-    );
+    yield* checkOneOf(name, strategy, choices);
     if (strategy?.endsWith("prioritized") && overrides.some((each) => each.instanceRequirements))
       yield error(
         name,
