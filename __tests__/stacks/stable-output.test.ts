@@ -29,6 +29,12 @@ describe.each(STACK_NAMES)("the stack %s", (name) => {
     expect(json.module).toBeUndefined();
   });
 
+  // After a change that is meant: npx vitest run stable-output --update, and read the diff.
+  it("renders as its fixture", async () => {
+    const text = `${JSON.stringify(synthJson(readyStack(name)), null, 2)}\n`;
+    await expect(text).toMatchFileSnapshot(`fixtures/${name}.tf.json`);
+  });
+
   it("has no warning", () => {
     expect(warningsOf(() => undefined, readyStack(name))).toEqual([]);
   });
