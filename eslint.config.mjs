@@ -5,20 +5,27 @@ import tseslint from "typescript-eslint";
 /** Each folder of src/, with the folders that it may import. */
 const LAYERS = {
   versions: [],
+  scheduling: [],
   terraform: [],
   testing: ["terraform"],
   aws: ["terraform"],
   network: ["terraform", "aws"],
   rke2: ["terraform", "aws"],
-  eks: ["terraform", "aws", "versions"],
-  kubernetes: ["terraform", "aws", "versions", "eks"],
-  karpenter: ["terraform", "aws", "versions", "eks", "kubernetes"],
-  addons: ["terraform", "aws", "versions", "eks", "kubernetes"],
-  state: [],
-  review: ["versions", "state"],
-  migration: ["terraform", "aws", "rke2", "versions", "state"],
-  init: [],
-  cli: ["versions", "state", "review", "migration", "init"],
+  eks: ["terraform", "aws", "versions", "scheduling"],
+  kubernetes: ["terraform", "aws", "versions", "scheduling", "eks"],
+  karpenter: ["terraform", "aws", "versions", "scheduling", "eks", "kubernetes"],
+  addons: ["terraform", "aws", "versions", "scheduling", "eks", "kubernetes"],
+  "commands/state": [],
+  migration: ["terraform", "commands/state"],
+  "commands/upgrade": ["versions"],
+  "commands/review": ["versions", "commands/state"],
+  "commands/migrate": ["terraform", "aws", "rke2", "versions", "migration", "commands/state"],
+  "commands/init": [],
+  cli: [
+    "versions",
+    "migration",
+    ...["state", "upgrade", "review", "migrate", "init"].map((name) => `commands/${name}`),
+  ],
 };
 
 const providerRoots = {
@@ -29,7 +36,7 @@ const providerRoots = {
 function layerRule([folder, allowed]) {
   const forbidden = Object.keys(LAYERS).filter((other) => other !== folder && !allowed.includes(other));
   const otherLayers = {
-    regex: `^(\\.\\./)+(${forbidden.join("|")})/|^cdktf-aws-clusters`,
+    regex: `^(\\.\\./)+(${forbidden.map((name) => name.replace("commands/", "(commands/)?")).join("|")})/|^cdktf-aws-clusters`,
     message: `src/${folder} may import only: ${allowed.join(", ") || "its own files"}.`,
   };
   return {
@@ -39,7 +46,7 @@ function layerRule([folder, allowed]) {
 }
 
 export default defineConfig(
-  { ignores: [".gen", "dist", "cdktf.out", ".sandbox"] },
+  { ignores: [".gen", "dist", "cdktf.out", ".sandbox", "__tests__/**/fixtures"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
@@ -56,6 +63,6 @@ export default defineConfig(
       "@typescript-eslint/no-non-null-assertion": "error",
     },
   },
-  { files: ["__tests__/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
+  { files: ["__tests__/**", "tools/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   Object.entries(LAYERS).map(layerRule),
 );

@@ -2,12 +2,12 @@ import { mkdtempSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { buildInto } from "../package/build.js";
+import { buildInto } from "../../tools/build-into.js";
 import { PROJECT_ROOT } from "../sandbox/tools.js";
-import { Declarations } from "../tools/api/declarations.js";
-import { renderReference } from "../tools/api/reference.js";
-import { renderReports } from "../tools/api/report.js";
-import { renderShapes } from "../tools/shapes.js";
+import { Declarations } from "../../tools/api/declarations.js";
+import { renderReference } from "../../tools/api/reference.js";
+import { renderReports } from "../../tools/api/report.js";
+import { renderShapes } from "../../tools/shapes.js";
 
 let library: string;
 let api: Declarations;

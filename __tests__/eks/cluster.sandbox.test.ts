@@ -1,7 +1,7 @@
 import { DataResource, TerraformOutput, Token, type TerraformStack } from "cdktf";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { EksCapability, EksCluster, HybridNodeRole, Vpc } from "../../src/index.js";
-import { tf } from "../../src/terraform/expression.js";
+import { tf } from "../../src/terraform/expressions/expression.js";
 import { VPCS } from "../network/vpc-examples.js";
 import { startSandbox, type Sandbox } from "../sandbox/index.js";
 import { newStack, variable } from "../support/synth.js";

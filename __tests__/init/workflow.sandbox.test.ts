@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { planWorkflow } from "../../src/init/workflow.js";
+import { planWorkflow } from "../../src/commands/init/workflow.js";
 import { tool } from "../sandbox/index.js";
 
 const workflow = planWorkflow("karpenter");

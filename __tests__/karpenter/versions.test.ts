@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { policySize } from "../../src/aws/policy.js";
-import { controllerStatements } from "../../src/karpenter/controller-statements.js";
+import { controllerStatements } from "../../src/karpenter/controller/controller-statements.js";
 import { KARPENTER_RELEASES } from "../../src/versions/karpenter.js";
 import { isAtLeast, minorOf } from "../../src/versions/version.js";
 import { problemsOf, resourcesOf, warningsOf } from "../support/synth.js";

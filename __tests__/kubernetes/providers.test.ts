@@ -11,7 +11,7 @@ import {
   KubernetesManifest,
   type ClusterProvidersProps,
 } from "../../src/index.js";
-import { partsOf } from "../../src/eks/cluster-parts.js";
+import { partsOf } from "../../src/eks/cluster/parts.js";
 import {
   documentOf,
   newApp,

@@ -2,7 +2,7 @@
 import type { TerraformStack } from "cdktf";
 import { expect, test } from "vitest";
 import { HybridNodeRole } from "../../src/index.js";
-import { isError } from "../../src/migration/findings.js";
+import { isError } from "../../src/commands/migrate/findings.js";
 import {
   addRke2,
   DATABASE,

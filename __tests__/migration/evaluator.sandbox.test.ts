@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Evaluator, descend } from "../../src/migration/stack/evaluator.js";
-import { Unknown } from "../../src/migration/values.js";
-import { literal } from "../../src/terraform/literal.js";
+import { Evaluator, descend } from "../../src/commands/migrate/stack/evaluator.js";
+import { Unknown } from "../../src/commands/migrate/values.js";
+import { literal } from "../../src/terraform/expressions/literal.js";
 import { evaluate } from "../sandbox/index.js";
 
 const locals = { name: "prod", zones: ["a", "b"], tags: { "a/b": "c" } };

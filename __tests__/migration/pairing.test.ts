@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ExternalDns, HelmChart, KubernetesManifest } from "../../src/index.js";
-import { isError } from "../../src/migration/findings.js";
+import { isError } from "../../src/commands/migrate/findings.js";
 import {
   addCluster,
   addKarpenter,

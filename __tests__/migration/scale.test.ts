@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { planMigration } from "../../src/migration/plan.js";
-import { stackOf } from "../../src/migration/stack/stack.js";
-import { readState } from "../../src/state/state.js";
+import { planMigration } from "../../src/commands/migrate/plan.js";
+import { stackOf } from "../../src/commands/migrate/stack/stack.js";
+import { readState } from "../../src/commands/state/state.js";
 import { largeMove } from "./large-state.js";
 import { project } from "./support.js";
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TerraformStack } from "cdktf";
 import { run } from "../../src/cli/run.js";
-import type { MigrationReport } from "../../src/migration/plan.js";
+import type { MigrationReport } from "../../src/commands/migrate/plan.js";
 import { newStack } from "../support/synth.js";
 
 export type Program = (stack: TerraformStack) => unknown;

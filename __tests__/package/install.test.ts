@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { type Environment, runProgram } from "../sandbox/run.js";
 import { PROJECT_ROOT } from "../sandbox/tools.js";
-import { linkPackages, MANIFEST } from "./build.js";
+import { linkPackages, MANIFEST } from "../../tools/build-into.js";
 import { startRegistry } from "./registry.js";
 
 vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
@@ -141,7 +141,7 @@ test("a program loads only what it uses", async () => {
   const project = await install("lazy", "commonjs", tarball);
   const program = `import("cdktf-aws-clusters").then(() => console.log(Object.keys(require.cache).join("\\n")))`;
   const loaded = await run(project, "node", "-e", program);
-  expect(loaded).toContain("src/eks/cluster.js");
+  expect(loaded).toContain("src/eks/cluster/cluster.js");
   expect(loaded).not.toMatch(/@cdktf\/provider-|\/yaml\/|\/smol-toml\//);
 });
 

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { run } from "../../src/cli/run.js";
-import { readState } from "../../src/state/state.js";
+import { readState } from "../../src/commands/state/state.js";
 import { type Sandbox, startSandbox, type Workspace } from "../sandbox/index.js";
 import { fileOf } from "../state/files.js";
 import { review } from "./plans.js";

@@ -4,7 +4,7 @@ import { SHAPES as EKS } from "../../src/eks/shapes.generated.js";
 import * as library from "../../src/index.js";
 import { SHAPES as KARPENTER } from "../../src/karpenter/shapes.generated.js";
 import { SHAPES as RKE2 } from "../../src/rke2/shapes.generated.js";
-import type { Shapes } from "../../src/terraform/shape.js";
+import type { Shapes } from "../../src/terraform/props/shape.js";
 import { CLUSTER } from "../eks/cluster-examples.js";
 import { fieldsOf } from "../support/every-prop.js";
 import { newStack } from "../support/synth.js";

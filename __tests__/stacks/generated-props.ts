@@ -8,7 +8,7 @@ import { SHAPES as KARPENTER } from "../../src/karpenter/shapes.generated.js";
 import { SHAPES as KUBERNETES } from "../../src/kubernetes/shapes.generated.js";
 import { SHAPES as NETWORK } from "../../src/network/shapes.generated.js";
 import { SHAPES as RKE2 } from "../../src/rke2/shapes.generated.js";
-import { casesOf, isObjectShape, type Shape, type Shapes } from "../../src/terraform/shape.js";
+import { casesOf, isObjectShape, type Shape, type Shapes } from "../../src/terraform/props/shape.js";
 import { CAPABILITIES, CLUSTERS, HYBRID_ROLES } from "../eks/cluster-examples.js";
 import { EVERY_PROP } from "../eks/compute/every-prop.js";
 import { VPCS } from "../network/vpc-examples.js";

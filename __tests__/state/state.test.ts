@@ -1,8 +1,8 @@
 import { truncateSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { expect, test } from "vitest";
-import { readPlan } from "../../src/state/plan.js";
-import { readState } from "../../src/state/state.js";
+import { readPlan } from "../../src/commands/state/plan.js";
+import { readState } from "../../src/commands/state/state.js";
 import { fileOf, stateOf } from "./files.js";
 
 const text = JSON.stringify(stateOf({ "aws_vpc.main": { tags: { Name: "café ☕" } } }), undefined, 2);

@@ -1,9 +1,9 @@
 import { DataResource, TerraformStack } from "cdktf";
 import { Construct } from "constructs";
 import { describe, expect, it } from "vitest";
-import { checkPattern, checkRange, checkSize } from "../../src/terraform/limits.js";
+import { checkPattern, checkRange, checkSize } from "../../src/terraform/props/limits.js";
 import { Moves } from "../../src/terraform/moves.js";
-import { orderAtSynth } from "../../src/terraform/ordering.js";
+import { orderAtSynth } from "../../src/terraform/synth/ordering.js";
 import { Site } from "../../src/terraform/site.js";
 import { workspace } from "../sandbox/index.js";
 import { newApp, variable } from "../support/synth.js";

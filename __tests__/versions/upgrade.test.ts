@@ -4,7 +4,7 @@ import {
   UpgradeError,
   type UpgradePlan,
   type UpgradeRequest,
-} from "../../src/versions/index.js";
+} from "../../src/commands/upgrade/index.js";
 
 function plan(kubernetes: string, karpenter?: string, more: UpgradeRequest = {}): UpgradePlan {
   const change = (text: string) => ({ from: text.split(":")[0]!, to: text.split(":")[1] });

@@ -3,7 +3,7 @@ import type { PolicyOptions } from "../aws/policy.js";
 import type { RoleOptions } from "../aws/role.js";
 import type { AwsProps } from "../aws/site.js";
 import type { IamStatement } from "../aws/statements.js";
-import type { ICluster } from "../eks/cluster-interface.js";
+import type { ICluster } from "../eks/cluster/interface.js";
 import type { ReleaseSettings, Values } from "../kubernetes/chart-options.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
 import type { Problems } from "../terraform/problem.js";

@@ -18,7 +18,7 @@ import {
   type IdentityKind,
 } from "../kubernetes/identity.js";
 import { error, propPath, withoutEffect, type Problems } from "../terraform/problem.js";
-import { isPlainObject } from "../terraform/tokens.js";
+import { isPlainObject } from "../terraform/expressions/tokens.js";
 import type { AddonContext, AddonDefinition, AddonProps } from "./addon-props.js";
 
 /** The AWS side of an add-on, and the values that tie the chart to it. */

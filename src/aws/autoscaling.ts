@@ -1,6 +1,6 @@
-import { quoted } from "../terraform/limits.js";
+import { quoted } from "../terraform/props/limits.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
-import { knownItems } from "../terraform/tokens.js";
+import { knownItems } from "../terraform/expressions/tokens.js";
 
 const PROCESSES =
   "Launch Terminate AddToLoadBalancer AlarmNotification AZRebalance HealthCheck InstanceRefresh ReplaceUnhealthy ScheduledActions";

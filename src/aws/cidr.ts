@@ -1,8 +1,8 @@
 import ipaddr from "ipaddr.js";
-import { tf } from "../terraform/expression.js";
-import { quoted } from "../terraform/limits.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { quoted } from "../terraform/props/limits.js";
 import { atPlan, error, propPath, type Problems } from "../terraform/problem.js";
-import { isToken, knownItems } from "../terraform/tokens.js";
+import { isToken, knownItems } from "../terraform/expressions/tokens.js";
 
 /** A range of addresses. */
 export interface Cidr {

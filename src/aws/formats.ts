@@ -1,6 +1,6 @@
-import { checkPattern } from "../terraform/limits.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { propPath, type Problems } from "../terraform/problem.js";
-import { known, knownItems } from "../terraform/tokens.js";
+import { known, knownItems } from "../terraform/expressions/tokens.js";
 import type { Timeouts } from "./options.js";
 
 /** As strict as the provider's own check. */

@@ -1,6 +1,6 @@
-import { checkPattern } from "../terraform/limits.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import type { Problems } from "../terraform/problem.js";
-import { known } from "../terraform/tokens.js";
+import { known } from "../terraform/expressions/tokens.js";
 
 /** Graviton types have a "g" after their generation; Grace ones have "-gb". Terraform reads this pattern too. */
 export const ARM_INSTANCE_TYPE = /^(a1\.|[a-z]+\d+g|.*-gb\d)/;

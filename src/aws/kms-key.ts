@@ -1,9 +1,9 @@
 import { KmsAlias } from "@cdktf/provider-aws/lib/kms-alias/index.js";
 import { KmsKey } from "@cdktf/provider-aws/lib/kms-key/index.js";
-import { joinLists } from "../terraform/expression.js";
-import { checkPattern } from "../terraform/limits.js";
+import { joinLists } from "../terraform/expressions/expression.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { error, propPath, within, type Problems } from "../terraform/problem.js";
-import { isToken } from "../terraform/tokens.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import { actions } from "./actions.js";
 import { checkPolicyTexts, policyJson } from "./policy.js";
 import type { AwsSite } from "./site.js";

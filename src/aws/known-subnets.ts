@@ -1,7 +1,7 @@
 // What synth knows of the subnets that a `Vpc` of the app creates. Any other subnet's id passes every check here.
 import type { IConstruct } from "constructs";
 import { error, warning, type Problems } from "../terraform/problem.js";
-import { known } from "../terraform/tokens.js";
+import { known } from "../terraform/expressions/tokens.js";
 
 /** A VPC, as its subnets refer to it. */
 interface KnownVpc {

@@ -1,6 +1,6 @@
-import { checkPattern } from "../terraform/limits.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
-import { known } from "../terraform/tokens.js";
+import { known } from "../terraform/expressions/tokens.js";
 
 /** A taint, with its effect in any spelling. */
 interface TaintLike {

@@ -1,8 +1,8 @@
-import { tf } from "../terraform/expression.js";
-import { quoted } from "../terraform/limits.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { quoted } from "../terraform/props/limits.js";
 import { atPlan, error, propPath, type Problems } from "../terraform/problem.js";
 import type { Site } from "../terraform/site.js";
-import { isToken } from "../terraform/tokens.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import type { NameOptions } from "./options.js";
 
 /** What AWS allows in the name of one kind of resource. */

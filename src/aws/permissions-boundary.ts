@@ -1,10 +1,10 @@
 import type { IamRole } from "@cdktf/provider-aws/lib/iam-role/index.js";
 import { TerraformResource } from "cdktf";
 import { Construct, type IConstruct } from "constructs";
-import { literal } from "../terraform/literal.js";
-import { readProps } from "../terraform/props.js";
-import { report } from "../terraform/report.js";
-import { atSynth } from "../terraform/synth.js";
+import { literal } from "../terraform/expressions/literal.js";
+import { readProps } from "../terraform/props/props.js";
+import { report } from "../terraform/synth/report.js";
+import { atSynth } from "../terraform/synth/synth.js";
 import { checkArn } from "./formats.js";
 import { SHAPES } from "./shapes.generated.js";
 

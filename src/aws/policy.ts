@@ -1,9 +1,9 @@
 import { DataAwsIamPolicyDocument } from "@cdktf/provider-aws/lib/data-aws-iam-policy-document/index.js";
 import { IamPolicy } from "@cdktf/provider-aws/lib/iam-policy/index.js";
-import { tf } from "../terraform/expression.js";
-import { checkPattern } from "../terraform/limits.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { atPlan, error, propPath, type Problems } from "../terraform/problem.js";
-import { holdsToken, known, knownItems, splitAtTokens } from "../terraform/tokens.js";
+import { holdsToken, known, knownItems, splitAtTokens } from "../terraform/expressions/tokens.js";
 import { POLICY_NAME, resourceName, type DerivedName } from "./names.js";
 import type { NameOptions } from "./options.js";
 import type { AwsSite } from "./site.js";

@@ -1,5 +1,5 @@
 import { propPath } from "../terraform/problem.js";
-import { isPlainObject, isToken } from "../terraform/tokens.js";
+import { isPlainObject, isToken } from "../terraform/expressions/tokens.js";
 
 interface PropValue {
   readonly value: string | number;

@@ -1,6 +1,6 @@
-import { checkOneOf, checkPattern, checkRange, checkSize } from "../terraform/limits.js";
+import { checkOneOf, checkPattern, checkRange, checkSize } from "../terraform/props/limits.js";
 import { error, type Problems } from "../terraform/problem.js";
-import { isToken } from "../terraform/tokens.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import { checkArn } from "./formats.js";
 import { propValues } from "./prop-values.js";
 

@@ -1,7 +1,7 @@
 // Whether the ARNs and ids in a construct's props can stand for what their props ask for.
-import { quoted } from "../terraform/limits.js";
+import { quoted } from "../terraform/props/limits.js";
 import { error, warning, type Problems } from "../terraform/problem.js";
-import { isToken } from "../terraform/tokens.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import { partitionOf } from "./partition.js";
 import { propValues } from "./prop-values.js";
 

@@ -2,9 +2,9 @@ import { IamRolePolicyAttachment } from "@cdktf/provider-aws/lib/iam-role-policy
 import { IamRolePolicy } from "@cdktf/provider-aws/lib/iam-role-policy/index.js";
 import { IamRole } from "@cdktf/provider-aws/lib/iam-role/index.js";
 import type { TerraformResource } from "cdktf";
-import { tf } from "../terraform/expression.js";
+import { tf } from "../terraform/expressions/expression.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
-import { isToken } from "../terraform/tokens.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import { checkArn } from "./formats.js";
 import { resourceName, ROLE_NAME, type DerivedName } from "./names.js";
 import { isExisting, type Existing } from "./options.js";

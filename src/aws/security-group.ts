@@ -1,8 +1,8 @@
 import { SecurityGroupRule } from "@cdktf/provider-aws/lib/security-group-rule/index.js";
 import { SecurityGroup } from "@cdktf/provider-aws/lib/security-group/index.js";
-import { checkPattern } from "../terraform/limits.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
-import { isToken, known } from "../terraform/tokens.js";
+import { isToken, known } from "../terraform/expressions/tokens.js";
 import { checkCidrs } from "./cidr.js";
 import { resourceName, type DerivedName, type NameRule } from "./names.js";
 import type { NameOptions } from "./options.js";

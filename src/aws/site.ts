@@ -5,11 +5,11 @@ import { DataAwsRegion } from "@cdktf/provider-aws/lib/data-aws-region/index.js"
 import type { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { TerraformProvider, TerraformStack } from "cdktf";
 import type { Construct, IConstruct } from "constructs";
-import type { Dependency } from "../terraform/ordering.js";
+import type { Dependency } from "../terraform/synth/ordering.js";
 import { error, type Problems } from "../terraform/problem.js";
 import { folder, Site, type ElementClass } from "../terraform/site.js";
-import { checkAtSynth } from "../terraform/synth.js";
-import { isPlainObject, known } from "../terraform/tokens.js";
+import { checkAtSynth } from "../terraform/synth/synth.js";
+import { isPlainObject, known } from "../terraform/expressions/tokens.js";
 import { checkProviderRules } from "./provider-rules.js";
 import { checkReferences } from "./references.js";
 import { checkAllTags, MAX_TAGS, mergeTags, type Tags } from "./tags.js";

@@ -1,7 +1,7 @@
-import { joinLists } from "../terraform/expression.js";
-import { checkPattern } from "../terraform/limits.js";
+import { joinLists } from "../terraform/expressions/expression.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
-import { known, knownItems } from "../terraform/tokens.js";
+import { known, knownItems } from "../terraform/expressions/tokens.js";
 
 /** A statement of an IAM policy, with the fields of Terraform's `aws_iam_policy_document`. */
 export interface PolicyStatement {

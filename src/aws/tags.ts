@@ -1,6 +1,6 @@
-import { checkSize } from "../terraform/limits.js";
+import { checkSize } from "../terraform/props/limits.js";
 import { error, propPath, warning, type Problems } from "../terraform/problem.js";
-import { isPlainObject, known } from "../terraform/tokens.js";
+import { isPlainObject, known } from "../terraform/expressions/tokens.js";
 
 /** AWS tags. A tag set to `null` removes an inherited one. */
 export type Tags = Readonly<Record<string, string | null>>;

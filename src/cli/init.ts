@@ -1,5 +1,5 @@
-import { initProject } from "../init/init.js";
-import { readyStacks } from "../init/stacks.js";
+import { initProject } from "../commands/init/init.js";
+import { readyStacks } from "../commands/init/stacks.js";
 import type { Command, Outcome } from "./command.js";
 import { packageRoot } from "./package.js";
 

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { writeMigrationFile } from "../migration/file.js";
-import { type Finding, type Fix, isError } from "../migration/findings.js";
-import { groupBy } from "../migration/groups.js";
-import { type MigrationReport, planMigration } from "../migration/plan.js";
-import { readStack, stackFile } from "../migration/stack/stack.js";
-import { fileLabel } from "../state/json-file.js";
-import { readState } from "../state/state.js";
+import { type Finding, type Fix, isError } from "../commands/migrate/findings.js";
+import { groupBy } from "../commands/migrate/groups.js";
+import { type MigrationReport, planMigration } from "../commands/migrate/plan.js";
+import { readStack, stackFile } from "../commands/migrate/stack/stack.js";
+import { fileLabel } from "../commands/state/json-file.js";
+import { readState } from "../commands/state/state.js";
 import type { Arguments, Command, Outcome } from "./command.js";
 import { wrap } from "./wrap.js";
 

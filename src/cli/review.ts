@@ -1,6 +1,6 @@
-import type { Finding } from "../review/finding.js";
-import { type Review, reviewPlan } from "../review/review.js";
-import { readPlan } from "../state/plan.js";
+import type { Finding } from "../commands/review/finding.js";
+import { type Review, reviewPlan } from "../commands/review/review.js";
+import { readPlan } from "../commands/state/plan.js";
 import type { Command, Outcome } from "./command.js";
 import { wrap } from "./wrap.js";
 

@@ -1,12 +1,12 @@
-import { type Deployed, deployedVersions } from "../review/deployed.js";
-import { readState } from "../state/state.js";
+import { type Deployed, deployedVersions } from "../commands/review/deployed.js";
+import { readState } from "../commands/state/state.js";
 import {
   UpgradeError,
   type UpgradePlan,
   type UpgradeRequest,
   type VersionChange,
-} from "../versions/upgrade-types.js";
-import { planUpgrade } from "../versions/upgrade.js";
+} from "../commands/upgrade/types.js";
+import { planUpgrade } from "../commands/upgrade/upgrade.js";
 import { minorOf, parseVersion, plainVersion } from "../versions/version.js";
 import type { Arguments, Command, Outcome } from "./command.js";
 import { wrap } from "./wrap.js";

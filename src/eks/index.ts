@@ -1,6 +1,6 @@
-export type { AccessEntryOptions, AccessPolicyOptions } from "./access.js";
-export type { EksAddonOptions } from "./addons.js";
-export type { AuthenticationMode, FargateSelector, ICluster, IpFamily } from "./cluster-interface.js";
+export type { AccessEntryOptions, AccessPolicyOptions } from "./access/access-entries.js";
+export type { EksAddonOptions } from "./cluster/addons.js";
+export type { AuthenticationMode, FargateSelector, ICluster, IpFamily } from "./cluster/interface.js";
 export type {
   ComputeConfig,
   EksClusterProps,
@@ -8,18 +8,18 @@ export type {
   OutpostConfig,
   RemoteNetworkConfig,
   RemoteNetworks,
-} from "./cluster-props.js";
-export { EksCluster, type EksClusterResources } from "./cluster.js";
+} from "./cluster/props.js";
+export { EksCluster, type EksClusterResources } from "./cluster/cluster.js";
 export * from "./compute/index.js";
-export type { ClusterAttributes } from "./imported-cluster.js";
-export type { NodeRoleOptions } from "./node-role.js";
-export type { IdentityProviderOptions } from "./oidc.js";
+export type { ClusterAttributes } from "./cluster/imported-cluster.js";
+export type { NodeRoleOptions } from "./compute/node-role.js";
+export type { IdentityProviderOptions } from "./cluster/oidc.js";
 export type {
   ClusterRuleOptions,
   ClusterSecurityGroupOptions,
   NodeRuleOptions,
   NodeSecurityGroupOptions,
-} from "./security-groups.js";
-export { EksCapability, type ArgoCdConfiguration, type EksCapabilityProps } from "./capability.js";
-export type { HybridNodeRoleProps, TrustAnchorNotification } from "./hybrid-node-role-props.js";
-export { HybridNodeRole, type HybridNodeRoleResources } from "./hybrid-node-role.js";
+} from "./cluster/security-groups.js";
+export { EksCapability, type ArgoCdConfiguration, type EksCapabilityProps } from "./cluster/capability.js";
+export type { HybridNodeRoleProps, TrustAnchorNotification } from "./access/hybrid-node-role-props.js";
+export { HybridNodeRole, type HybridNodeRoleResources } from "./access/hybrid-node-role.js";

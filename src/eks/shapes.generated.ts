@@ -1,5 +1,5 @@
 // Written by `npm run shapes` from this folder's props. Do not edit.
-import type { Shapes } from "../terraform/shape.js";
+import type { Shapes } from "../terraform/props/shape.js";
 
 export const SHAPES: Shapes = {
   AccessEntryOptions: {"fields":{"kubernetesGroups":{"shape":{"list":"string"}},"policyAssociations":{"shape":{"map":{"named":"AccessPolicyOptions"}},"literal":true},"principalArn":{"shape":"string","required":true,"identifier":true},"tags":{"shape":{"map":{"oneOf":["string",{"is":null}]}}},"type":{"shape":"string"},"userName":{"shape":"string"}}},

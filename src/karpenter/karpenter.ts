@@ -2,24 +2,24 @@ import type { CloudwatchEventRule } from "@cdktf/provider-aws/lib/cloudwatch-eve
 import { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
-import { runsOnFargate } from "../eks/cluster-parts.js";
+import { runsOnFargate } from "../eks/cluster/parts.js";
 import type { Values } from "../kubernetes/chart-options.js";
 import { createGitOpsOutput, type GitOpsBundle } from "../kubernetes/gitops.js";
 import { identityAnnotations, type IdentityKind } from "../kubernetes/identity.js";
 import type { ManifestOptions } from "../kubernetes/manifest.js";
-import { readProps } from "../terraform/props.js";
-import { checkAtSynth } from "../terraform/synth.js";
-import { createAwsSide, type AwsSide } from "./aws-side.js";
-import { appName, FARGATE_VALUES, stringsAt, valueAt } from "./chart-values.js";
-import { checkGitOps, describeCharts, installCharts, type Settled } from "./charts.js";
-import type { Ec2NodeClassSpec } from "./node-class-spec.js";
-import type { NodePoolSpec } from "./node-pool-spec.js";
-import { newObject, Objects, type KarpenterObject } from "./objects.js";
-import { checkPlacement } from "./placement.js";
+import { readProps } from "../terraform/props/props.js";
+import { checkAtSynth } from "../terraform/synth/synth.js";
+import { createAwsSide, type AwsSide } from "./controller/aws-side.js";
+import { appName, FARGATE_VALUES, stringsAt, valueAt } from "./controller/chart-values.js";
+import { checkGitOps, describeCharts, installCharts, type Settled } from "./controller/charts.js";
+import type { Ec2NodeClassSpec } from "./objects/node-class-spec.js";
+import type { NodePoolSpec } from "./objects/node-pool-spec.js";
+import { newObject, Objects, type KarpenterObject } from "./objects/objects.js";
+import { checkPlacement } from "./controller/placement.js";
 import type { DisabledKarpenterProps, KarpenterProps } from "./props.js";
-import { resourcesOf, type KarpenterResources } from "./resources.js";
+import { resourcesOf, type KarpenterResources } from "./controller/resources.js";
 import { SHAPES } from "./shapes.generated.js";
-import { checkVersion, usableVersion } from "./version-checks.js";
+import { checkVersion, usableVersion } from "./controller/version-checks.js";
 
 /** Karpenter on a cluster: its AWS side, its CRDs and its controller. An output of something not created is undefined. */
 export class Karpenter extends Construct {

@@ -4,8 +4,8 @@ import type { RoleOptions } from "../aws/role.js";
 import type { AwsProps } from "../aws/site.js";
 import type { PolicyStatement } from "../aws/statements.js";
 import type { Tags } from "../aws/tags.js";
-import type { ICluster } from "../eks/cluster-interface.js";
-import type { NodeRoleOptions } from "../eks/node-role.js";
+import type { ICluster } from "../eks/cluster/interface.js";
+import type { NodeRoleOptions } from "../eks/compute/node-role.js";
 import type { ReleaseSettings, Values } from "../kubernetes/chart-options.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
 

@@ -1,5 +1,5 @@
 // Written by `npm run shapes` from this folder's props. Do not edit.
-import type { Shapes } from "../terraform/shape.js";
+import type { Shapes } from "../terraform/props/shape.js";
 
 export const SHAPES: Shapes = {
   AmiSelectorTerm: {"fields":{"alias":{"shape":"string","maxLength":30},"id":{"shape":"string"},"name":{"shape":"string"},"owner":{"shape":"string"},"ssmParameter":{"shape":"string"},"tags":{"shape":{"map":"string"}}}},

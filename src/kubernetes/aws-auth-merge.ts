@@ -1,5 +1,5 @@
 import type { DataKubernetesConfigMapV1 } from "@cdktf/provider-kubernetes/lib/data-kubernetes-config-map-v1/index.js";
-import { tf, type Expression } from "../terraform/expression.js";
+import { tf, type Expression } from "../terraform/expressions/expression.js";
 import type { Site } from "../terraform/site.js";
 
 /** The ARNs and accounts of the rows that were written from here, so that a row can be taken out again. */

@@ -1,7 +1,7 @@
 import { checkObjectName } from "../aws/kubernetes-syntax.js";
-import { checkPattern } from "../terraform/limits.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { error, propPath, warning, withoutEffect, type Problems } from "../terraform/problem.js";
-import { isPlainObject, known } from "../terraform/tokens.js";
+import { isPlainObject, known } from "../terraform/expressions/tokens.js";
 
 /** A chart's values, or a Kubernetes object: plain data, in which strings, numbers and lists may be tokens. */
 export type Values = Readonly<Record<string, unknown>>;

@@ -4,9 +4,9 @@ import type { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider
 import type { TerraformProvider, TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
-import type { ICluster } from "../eks/cluster-interface.js";
+import type { ICluster } from "../eks/cluster/interface.js";
 import { error } from "../terraform/problem.js";
-import { readProps } from "../terraform/props.js";
+import { readProps } from "../terraform/props/props.js";
 import { connection, type ClusterLogin, type EndpointOptions } from "./login.js";
 import { ProviderSet } from "./provider-set.js";
 import { SHAPES } from "./shapes.generated.js";

@@ -1,7 +1,7 @@
 import { TerraformOutput } from "cdktf";
 import type { Site } from "../terraform/site.js";
 import { logicalId } from "../terraform/address.js";
-import { tf } from "../terraform/expression.js";
+import { tf } from "../terraform/expressions/expression.js";
 import type { ChartDescription, Values } from "./chart-options.js";
 
 /** What a construct would install, for Argo CD or Flux. */

@@ -1,11 +1,11 @@
 import type { Release } from "@cdktf/provider-helm/lib/release/index.js";
 import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
-import type { ICluster } from "../eks/cluster-interface.js";
-import type { Dependency } from "../terraform/ordering.js";
+import type { ICluster } from "../eks/cluster/interface.js";
+import type { Dependency } from "../terraform/synth/ordering.js";
 import { error, warning, type Problems } from "../terraform/problem.js";
-import { readProps } from "../terraform/props.js";
-import { isToken } from "../terraform/tokens.js";
+import { readProps } from "../terraform/props/props.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import type { ReleaseSettings, Values } from "./chart-options.js";
 import { createRelease } from "./release.js";
 import { SHAPES } from "./shapes.generated.js";

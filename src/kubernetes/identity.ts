@@ -2,12 +2,12 @@ import { EksPodIdentityAssociation } from "@cdktf/provider-aws/lib/eks-pod-ident
 import type { Role } from "../aws/role.js";
 import type { AwsSite } from "../aws/site.js";
 import { trustServices, type IamStatement } from "../aws/statements.js";
-import type { ICluster } from "../eks/cluster-interface.js";
-import { parentName, partsOf, runsOnFargate } from "../eks/cluster-parts.js";
-import { claim } from "../terraform/claims.js";
+import type { ICluster } from "../eks/cluster/interface.js";
+import { parentName, partsOf, runsOnFargate } from "../eks/cluster/parts.js";
+import { claim } from "../terraform/synth/claims.js";
 import { error, warning, type Problems } from "../terraform/problem.js";
-import { checkAtSynth } from "../terraform/synth.js";
-import { known } from "../terraform/tokens.js";
+import { checkAtSynth } from "../terraform/synth/synth.js";
+import { known } from "../terraform/expressions/tokens.js";
 
 /** How pods get a role's credentials: from the Pod Identity agent, or by IAM roles for service accounts. */
 export type IdentityKind = "pod-identity" | "irsa";

@@ -4,11 +4,11 @@ import { SensitiveFile } from "@cdktf/provider-local/lib/sensitive-file/index.js
 import { TerraformOutput, TerraformStack } from "cdktf";
 import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
-import type { ICluster } from "../eks/cluster-interface.js";
+import type { ICluster } from "../eks/cluster/interface.js";
 import { logicalId } from "../terraform/address.js";
-import { tf } from "../terraform/expression.js";
+import { tf } from "../terraform/expressions/expression.js";
 import { error } from "../terraform/problem.js";
-import { readProps } from "../terraform/props.js";
+import { readProps } from "../terraform/props/props.js";
 import { folder } from "../terraform/site.js";
 import type { Values } from "./chart-options.js";
 import {

@@ -4,13 +4,13 @@ import { Lazy } from "cdktf";
 import { checkArn } from "../aws/formats.js";
 import { nameInArn } from "../aws/role.js";
 import type { AwsSite } from "../aws/site.js";
-import type { ICluster } from "../eks/cluster-interface.js";
-import { partsOf } from "../eks/cluster-parts.js";
-import { tf } from "../terraform/expression.js";
-import { checkPattern } from "../terraform/limits.js";
+import type { ICluster } from "../eks/cluster/interface.js";
+import { partsOf } from "../eks/cluster/parts.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { warning, within, type Problems } from "../terraform/problem.js";
-import { checkAtSynth } from "../terraform/synth.js";
-import { isToken, known } from "../terraform/tokens.js";
+import { checkAtSynth } from "../terraform/synth/synth.js";
+import { isToken, known } from "../terraform/expressions/tokens.js";
 
 /** A command that gets a fresh token for each connection. */
 export interface ExecOptions {

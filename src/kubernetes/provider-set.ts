@@ -6,10 +6,10 @@ import { Construct } from "constructs";
 import { KubectlProvider } from "../../.gen/providers/kubectl/provider/index.js";
 import { partitionOf } from "../aws/partition.js";
 import { AwsSite, type AwsProps } from "../aws/site.js";
-import type { ICluster } from "../eks/cluster-interface.js";
+import type { ICluster } from "../eks/cluster/interface.js";
 import { addressSegment, logicalId } from "../terraform/address.js";
-import { tf } from "../terraform/expression.js";
-import { literals } from "../terraform/literal.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { literals } from "../terraform/expressions/literal.js";
 import { folder } from "../terraform/site.js";
 import { connection } from "./login.js";
 

@@ -3,14 +3,14 @@ import type { HelmProvider } from "@cdktf/provider-helm/lib/provider/index.js";
 import { Release } from "@cdktf/provider-helm/lib/release/index.js";
 import { checkNamespace } from "../aws/kubernetes-syntax.js";
 import type { AwsSite } from "../aws/site.js";
-import type { ICluster } from "../eks/cluster-interface.js";
-import { partsOf } from "../eks/cluster-parts.js";
-import { claim } from "../terraform/claims.js";
+import type { ICluster } from "../eks/cluster/interface.js";
+import { partsOf } from "../eks/cluster/parts.js";
+import { claim } from "../terraform/synth/claims.js";
 import { logicalId } from "../terraform/address.js";
-import { tf } from "../terraform/expression.js";
-import { orderAtSynth, type Dependency } from "../terraform/ordering.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { orderAtSynth, type Dependency } from "../terraform/synth/ordering.js";
 import { error, within, type Problems } from "../terraform/problem.js";
-import { isToken } from "../terraform/tokens.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import {
   checkChart,
   checkSettings,

@@ -1,5 +1,5 @@
 // Written by `npm run shapes` from this folder's props. Do not edit.
-import type { Shapes } from "../terraform/shape.js";
+import type { Shapes } from "../terraform/props/shape.js";
 
 export const SHAPES: Shapes = {
   AwsAuthMapping: {"fields":{"arn":{"shape":"string","required":true,"upstream":["rolearn","userarn"]},"groups":{"shape":{"list":"string"}},"username":{"shape":"string","required":true,"minLength":1}}},

@@ -6,9 +6,9 @@ import { derivedName } from "../aws/names.js";
 import { isExisting, type Existing } from "../aws/options.js";
 import { createRole, type RoleOptions } from "../aws/role.js";
 import { AwsSite, type AwsProps } from "../aws/site.js";
-import type { ICluster } from "../eks/cluster-interface.js";
+import type { ICluster } from "../eks/cluster/interface.js";
 import { withoutEffect } from "../terraform/problem.js";
-import { readProps } from "../terraform/props.js";
+import { readProps } from "../terraform/props/props.js";
 import {
   associateRole,
   chooseIdentity,

@@ -1,11 +1,11 @@
 import { TerraformStack, type TerraformResource } from "cdktf";
 import type { IConstruct } from "constructs";
-import type { ICluster } from "../eks/cluster-interface.js";
-import { partsOf, runsOnFargate, workloadDependencies } from "../eks/cluster-parts.js";
+import type { ICluster } from "../eks/cluster/interface.js";
+import { partsOf, runsOnFargate, workloadDependencies } from "../eks/cluster/parts.js";
 import { addressOf } from "../terraform/address.js";
-import { Dependents, waitsFor } from "../terraform/dependents.js";
+import { Dependents, waitsFor } from "../terraform/synth/dependents.js";
 import { warning, type Problems } from "../terraform/problem.js";
-import { atSynth, checkAtSynth } from "../terraform/synth.js";
+import { atSynth, checkAtSynth } from "../terraform/synth/synth.js";
 
 /** What the things inside a cluster tell each other. */
 interface Workloads {

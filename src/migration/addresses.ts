@@ -1,4 +1,4 @@
-import type { StateResource } from "../state/state.js";
+import type { StateResource } from "../commands/state/state.js";
 
 const KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
 const STEP = new RegExp(`[^.[]+|${KEY.source}`, "g");

@@ -1,6 +1,6 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
-import { readJsonFile } from "../state/json-file.js";
-import { type JsonObject, listOf, objectOf, textOf } from "../state/json.js";
+import { readJsonFile } from "../commands/state/json-file.js";
+import { type JsonObject, listOf, objectOf, textOf } from "../commands/state/json.js";
 import type { MoveBlocks } from "../terraform/moves.js";
 
 /** Files of this format are in users' repositories. A change that an older library would misread takes a new number. */

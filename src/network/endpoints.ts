@@ -2,7 +2,7 @@ import type { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
 import { VpcEndpoint } from "@cdktf/provider-aws/lib/vpc-endpoint/index.js";
 import { derivedName } from "../aws/names.js";
 import { createRule, createSecurityGroup } from "../aws/security-group.js";
-import { tf } from "../terraform/expression.js";
+import { tf } from "../terraform/expressions/expression.js";
 import type { Table } from "./routing.js";
 import type { Network } from "./subnets.js";
 import type { VpcEndpointOptions } from "./vpc-props.js";

@@ -1,5 +1,5 @@
 import { parseCidr, subnetOf } from "../aws/cidr.js";
-import { known } from "../terraform/tokens.js";
+import { known } from "../terraform/expressions/tokens.js";
 import type { VpcProps } from "./vpc-props.js";
 
 export const TIERS = ["public", "private", "intra"] as const;

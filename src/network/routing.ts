@@ -7,8 +7,8 @@ import { RouteTable } from "@cdktf/provider-aws/lib/route-table/index.js";
 import { Route } from "@cdktf/provider-aws/lib/route/index.js";
 import type { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
 import type { TerraformResource } from "cdktf";
-import { tf } from "../terraform/expression.js";
-import { isToken } from "../terraform/tokens.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import type { Tier } from "./layout.js";
 import { tierName, type Network } from "./subnets.js";
 

@@ -3,8 +3,8 @@ import { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
 import { recordSubnet } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
-import { tf } from "../terraform/expression.js";
-import { isToken, known } from "../terraform/tokens.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { isToken, known } from "../terraform/expressions/tokens.js";
 import { ipv6Prefix, TIERS, ZONE_NAME, type Layout, type Tier } from "./layout.js";
 import type { VpcProps } from "./vpc-props.js";
 

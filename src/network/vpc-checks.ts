@@ -1,7 +1,7 @@
 import { checkCidr, checkCidrs, contains, overlaps, parseCidr, type Cidr } from "../aws/cidr.js";
-import { checkPattern, checkRange, quoted } from "../terraform/limits.js";
+import { checkPattern, checkRange, quoted } from "../terraform/props/limits.js";
 import { error, propPath, warning, withoutEffect, type Problems } from "../terraform/problem.js";
-import { isToken, known, knownItems } from "../terraform/tokens.js";
+import { isToken, known, knownItems } from "../terraform/expressions/tokens.js";
 import { ipv6Prefix, isSmall, TIERS, ZONE_NAME, type Layout, type Tier } from "./layout.js";
 import type { VpcProps } from "./vpc-props.js";
 

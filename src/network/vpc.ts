@@ -8,8 +8,8 @@ import { VpcIpv4CidrBlockAssociation } from "@cdktf/provider-aws/lib/vpc-ipv4-ci
 import { Vpc as VpcResource } from "@cdktf/provider-aws/lib/vpc/index.js";
 import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
-import { tf } from "../terraform/expression.js";
-import { readProps } from "../terraform/props.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { readProps } from "../terraform/props/props.js";
 import { adoptDefaults } from "./default-resources.js";
 import { createEndpoints } from "./endpoints.js";
 import { layoutOf, type Layout, type Tier } from "./layout.js";

@@ -1,6 +1,6 @@
 import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
-import { readProps } from "../terraform/props.js";
+import { readProps } from "../terraform/props/props.js";
 import { inherit } from "./install-options.js";
 import type { Stem } from "./names.js";
 import { nodeUserData } from "./node-files.js";

@@ -4,8 +4,8 @@ import { checkOneVpc, zonesOf } from "../aws/known-subnets.js";
 import { checkGroupName } from "../aws/security-group.js";
 import { checkCidrs } from "../aws/cidr.js";
 import { isExisting, optionsOf } from "../aws/options.js";
-import { tf } from "../terraform/expression.js";
-import { checkPattern } from "../terraform/limits.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import {
   atPlan,
   error,
@@ -15,7 +15,7 @@ import {
   withoutEffect,
   type Problems,
 } from "../terraform/problem.js";
-import { isPlainObject, isToken, known, knownItems } from "../terraform/tokens.js";
+import { isPlainObject, isToken, known, knownItems } from "../terraform/expressions/tokens.js";
 import { checkDocument, checkRke2Config, CLOUD_KEYS, type OwnedKeys } from "./config-checks.js";
 import { readDocument } from "./documents.js";
 import { LOAD_BALANCER_STEM, SUFFIX_LENGTH } from "./names.js";

@@ -1,5 +1,5 @@
 import { error, propPath, warning, type Problems } from "../terraform/problem.js";
-import { isPlainObject, known } from "../terraform/tokens.js";
+import { isPlainObject, known } from "../terraform/expressions/tokens.js";
 import { readDocument } from "./documents.js";
 import { rke2ConfigOf } from "./node-files.js";
 import type { Rke2Document, Rke2NodeProps } from "./node-props.js";

@@ -6,8 +6,8 @@ import type { TerraformResource } from "cdktf";
 import { createRule } from "../aws/security-group.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
-import { tf } from "../terraform/expression.js";
-import { isToken } from "../terraform/tokens.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import type { ClusterNames } from "./names.js";
 import type { Rke2ClusterProps } from "./props.js";
 

@@ -1,5 +1,5 @@
-import { tf } from "../terraform/expression.js";
-import { holdsToken, isToken } from "../terraform/tokens.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { holdsToken, isToken } from "../terraform/expressions/tokens.js";
 import type { Rke2Document } from "./node-props.js";
 
 /** JSON, which is YAML too, in plain ASCII: YAML forbids some characters that JSON leaves as they are. */

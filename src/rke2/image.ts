@@ -2,9 +2,9 @@ import { DataAwsAmi } from "@cdktf/provider-aws/lib/data-aws-ami/index.js";
 import { DataAwsSsmParameter } from "@cdktf/provider-aws/lib/data-aws-ssm-parameter/index.js";
 import { ARM_INSTANCE_TYPE } from "../aws/instance-types.js";
 import type { AwsSite } from "../aws/site.js";
-import { tf } from "../terraform/expression.js";
+import { tf } from "../terraform/expressions/expression.js";
 import { atPlan } from "../terraform/problem.js";
-import { isToken } from "../terraform/tokens.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import type { Rke2NodeProps } from "./node-props.js";
 
 interface Image {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isToken } from "../terraform/tokens.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import type { Rke2NodeNames } from "./node-props.js";
 import type { Rke2ClusterNames } from "./props.js";
 

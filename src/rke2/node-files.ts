@@ -1,5 +1,5 @@
-import { joinLists, tf } from "../terraform/expression.js";
-import { holdsToken, isPlainObject, isToken } from "../terraform/tokens.js";
+import { joinLists, tf } from "../terraform/expressions/expression.js";
+import { holdsToken, isPlainObject, isToken } from "../terraform/expressions/tokens.js";
 import { readDocument, yamlText } from "./documents.js";
 import type { Rke2NodeProps } from "./node-props.js";
 import type { Rke2ClusterData } from "./props.js";

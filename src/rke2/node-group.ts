@@ -12,7 +12,7 @@ import { SecurityGroup } from "@cdktf/provider-aws/lib/security-group/index.js";
 import { checkOneVpc, checkWayOut } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
-import { joinLists } from "../terraform/expression.js";
+import { joinLists } from "../terraform/expressions/expression.js";
 import type { PartConfig } from "../terraform/site.js";
 import { findImage } from "./image.js";
 import { fullName, nodeNames, type NodeNames, type Stem } from "./names.js";

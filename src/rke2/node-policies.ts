@@ -1,8 +1,8 @@
 // The `migrate` command loads this file, so it imports no provider.
 import { actions, AUTOSCALER_READS } from "../aws/actions.js";
 import { allow, policyDocument, type IamPolicyDocument, type IamStatement } from "../aws/statements.js";
-import { tf } from "../terraform/expression.js";
-import { isToken } from "../terraform/tokens.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { isToken } from "../terraform/expressions/tokens.js";
 import { fullName, snapshotBucketName, stateBucketName, SUFFIX_LENGTH } from "./names.js";
 
 /** The objects of the state bucket. The node scripts name the first two as well. */

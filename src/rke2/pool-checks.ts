@@ -1,8 +1,8 @@
 import { checkScaling } from "../aws/autoscaling.js";
-import { tf } from "../terraform/expression.js";
-import { checkPattern } from "../terraform/limits.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { checkPattern } from "../terraform/props/limits.js";
 import { atPlan, error, within, type Problems } from "../terraform/problem.js";
-import { isToken, known } from "../terraform/tokens.js";
+import { isToken, known } from "../terraform/expressions/tokens.js";
 import { checkRke2Config, CLOUD_KEYS, type OwnedKeys } from "./config-checks.js";
 import { checkNodes } from "./node-checks.js";
 import type { Rke2InstallOptions } from "./node-props.js";

@@ -1,7 +1,7 @@
 import type { IConstruct } from "constructs";
 import type { AwsParent, AwsSite } from "../aws/site.js";
-import { claim } from "../terraform/claims.js";
-import type { Dependency } from "../terraform/ordering.js";
+import { claim } from "../terraform/synth/claims.js";
+import type { Dependency } from "../terraform/synth/ordering.js";
 import { error, type Problems } from "../terraform/problem.js";
 import { TerraformStack } from "cdktf";
 import type { Rke2ClusterData, Rke2ClusterProps } from "./props.js";

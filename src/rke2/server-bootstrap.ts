@@ -1,6 +1,6 @@
 import type { AwsSite } from "../aws/site.js";
-import { tf } from "../terraform/expression.js";
-import { known } from "../terraform/tokens.js";
+import { tf } from "../terraform/expressions/expression.js";
+import { known } from "../terraform/expressions/tokens.js";
 import { yamlText } from "./documents.js";
 import { CONFIG_FOLDER, scriptFile, type RoleBootstrap } from "./node-files.js";
 import type { Rke2CloudControllerOptions, Rke2ClusterData, Rke2ClusterProps } from "./props.js";

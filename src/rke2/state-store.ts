@@ -9,7 +9,7 @@ import type { TerraformResource } from "cdktf";
 import { policyJson } from "../aws/policy.js";
 import type { AwsSite } from "../aws/site.js";
 import type { IamStatement } from "../aws/statements.js";
-import { base64, tf } from "../terraform/expression.js";
+import { base64, tf } from "../terraform/expressions/expression.js";
 import { yamlText } from "./documents.js";
 import { KEYS } from "./node-policies.js";
 import type { Rke2ClusterProps } from "./props.js";

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { multipart } from "../aws/mime.js";
-import { base64, tf } from "../terraform/expression.js";
+import { base64, tf } from "../terraform/expressions/expression.js";
 import { atPlan, error, type Problems } from "../terraform/problem.js";
 import type { Site } from "../terraform/site.js";
-import { isToken, splitAtTokens } from "../terraform/tokens.js";
+import { isToken, splitAtTokens } from "../terraform/expressions/tokens.js";
 import { flowYaml } from "./documents.js";
 
 /** A file that cloud-init writes before any script runs. */

@@ -1,3 +1,3 @@
-export { literal } from "./literal.js";
-export type { Dependency } from "./ordering.js";
-export { acknowledgeWarning, InvalidPropsError, type ReportedProblem } from "./synth.js";
+export { literal } from "./expressions/literal.js";
+export type { Dependency } from "./synth/ordering.js";
+export { acknowledgeWarning, InvalidPropsError, type ReportedProblem } from "./synth/synth.js";

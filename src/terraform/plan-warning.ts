@@ -1,8 +1,8 @@
 import { TerraformElement } from "cdktf";
 import type { Construct } from "constructs";
 import { logicalId } from "./address.js";
-import type { Expression } from "./expression.js";
-import { literal } from "./literal.js";
+import type { Expression } from "./expressions/expression.js";
+import { literal } from "./expressions/literal.js";
 
 /** A `check` block: Terraform warns with the message unless the condition holds, and goes on. */
 export class PlanWarning extends TerraformElement {

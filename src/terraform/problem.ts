@@ -1,4 +1,4 @@
-import type { Expression } from "./expression.js";
+import type { Expression } from "./expressions/expression.js";
 
 /** Something wrong with a prop. */
 export interface Problem {

@@ -6,13 +6,13 @@ import {
 } from "cdktf";
 import { Construct } from "constructs";
 import { addressSegment, freeId, logicalId } from "./address.js";
-import { tf, type Expression } from "./expression.js";
-import { literals } from "./literal.js";
-import { dependables, orderAfter, type Dependency } from "./ordering.js";
+import { tf, type Expression } from "./expressions/expression.js";
+import { literals } from "./expressions/literal.js";
+import { dependables, orderAfter, type Dependency } from "./synth/ordering.js";
 import { error, propPath, type Problems } from "./problem.js";
-import { attachPlanChecks, report } from "./report.js";
-import { setOrigin, watchStack } from "./synth.js";
-import { holdsToken } from "./tokens.js";
+import { attachPlanChecks, report } from "./synth/report.js";
+import { setOrigin, watchStack } from "./synth/synth.js";
+import { holdsToken } from "./expressions/tokens.js";
 import { untraced } from "./untraced.js";
 
 /** A part's fixed role in its construct, then its map keys. The construct's main resource has `[]`. */

@@ -8,7 +8,7 @@ import { parse as parseToml } from "smol-toml";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { EksCluster, Vpc } from "../../../src/index.js";
-import { tf } from "../../../src/terraform/expression.js";
+import { tf } from "../../../src/terraform/expressions/expression.js";
 import { startSandbox, tool, type Plan, type Sandbox, type Workspace } from "../../sandbox/index.js";
 import { newStack, variable } from "../../support/synth.js";
 import { EVERY_PROP, TEMPLATE_FILE } from "./every-prop.js";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import type { ICluster } from "../../../src/eks/cluster-interface.js";
-import { partsOf } from "../../../src/eks/cluster-parts.js";
+import type { ICluster } from "../../../src/eks/cluster/interface.js";
+import { partsOf } from "../../../src/eks/cluster/parts.js";
 import { problemsOf, variable, warningsOf } from "../../support/synth.js";
 import { TEMPLATE_FILE } from "./every-prop.js";
 import { ADD, plainCluster, program, type Kind } from "./support.js";

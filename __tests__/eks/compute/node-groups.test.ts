@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { EksAddon } from "@cdktf/provider-aws/lib/eks-addon/index.js";
 import { describe, expect, it } from "vitest";
-import { partsOf } from "../../../src/eks/cluster-parts.js";
-import { EksCluster } from "../../../src/eks/cluster.js";
+import { partsOf } from "../../../src/eks/cluster/parts.js";
+import { EksCluster } from "../../../src/eks/cluster/cluster.js";
 import { EksManagedNodeGroup, FargateProfile, SelfManagedNodeGroup } from "../../../src/eks/compute/index.js";
 import {
   documentOf,

@@ -1,6 +1,6 @@
 import type { TerraformStack } from "cdktf";
 import { Construct } from "constructs";
-import type { ICluster } from "../../../src/eks/cluster-interface.js";
+import type { ICluster } from "../../../src/eks/cluster/interface.js";
 import {
   addFargateProfile,
   addManagedNodeGroup,

@@ -1,7 +1,7 @@
 // What a cluster's map props and `addX` methods call.
 import type { Construct } from "constructs";
 import { keyedChild } from "../../terraform/site.js";
-import type { ICluster } from "../cluster-interface.js";
+import type { ICluster } from "../cluster/interface.js";
 import { FargateProfile, type FargateProfileOptions } from "./fargate-profile.js";
 import { withKey } from "./identity.js";
 import type { EksManagedNodeGroupOptions } from "./managed-node-group-options.js";

@@ -1,12 +1,12 @@
 import { ARM_INSTANCE_TYPE } from "../../aws/instance-types.js";
-import { tf } from "../../terraform/expression.js";
-import { quoted } from "../../terraform/limits.js";
+import { tf } from "../../terraform/expressions/expression.js";
+import { quoted } from "../../terraform/props/limits.js";
 import { atPlan, error, warning, type Problems } from "../../terraform/problem.js";
-import { nearest } from "../../terraform/suggestion.js";
-import { isToken, known } from "../../terraform/tokens.js";
+import { nearest } from "../../terraform/props/suggestion.js";
+import { isToken, known } from "../../terraform/expressions/tokens.js";
 import { hasAl2Images, LAST_KUBERNETES_WITH_AL2 } from "../../versions/kubernetes.js";
 import { parseVersion, versionOf } from "../../versions/version.js";
-import type { IpFamily } from "../cluster-interface.js";
+import type { IpFamily } from "../cluster/interface.js";
 
 const AMI_TYPES = [
   "AL2023_x86_64_STANDARD",

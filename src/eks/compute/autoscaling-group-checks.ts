@@ -1,8 +1,8 @@
 import { checkScaling } from "../../aws/autoscaling.js";
 import { checkTimeouts } from "../../aws/formats.js";
-import { checkPattern } from "../../terraform/limits.js";
+import { checkPattern } from "../../terraform/props/limits.js";
 import { error, propPath, within, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { known, knownItems } from "../../terraform/tokens.js";
+import { known, knownItems } from "../../terraform/expressions/tokens.js";
 import { checkSizes, checkSubnets } from "./node-group.js";
 import type {
   InstanceRefreshPreferences,

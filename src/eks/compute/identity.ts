@@ -1,8 +1,8 @@
 import { derivedName, type DerivedName } from "../../aws/names.js";
-import { claim } from "../../terraform/claims.js";
+import { claim } from "../../terraform/synth/claims.js";
 import { error, type Problems } from "../../terraform/problem.js";
-import { known } from "../../terraform/tokens.js";
-import type { ICluster } from "../cluster-interface.js";
+import { known } from "../../terraform/expressions/tokens.js";
+import type { ICluster } from "../cluster/interface.js";
 
 /** What a node group or a Fargate profile is called. */
 export interface Identity {

@@ -1,8 +1,8 @@
 import { checkArn } from "../../aws/formats.js";
 import { checkIops } from "../../aws/volumes.js";
-import { checkPattern, checkRange } from "../../terraform/limits.js";
+import { checkPattern, checkRange } from "../../terraform/props/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { isToken, known, knownItems } from "../../terraform/tokens.js";
+import { isToken, known, knownItems } from "../../terraform/expressions/tokens.js";
 import type { EbsVolume, InstanceOptions, LaunchTemplateOptions } from "./launch-template-options.js";
 import type { NodeGroupOptions } from "./node-group-options.js";
 import { USER_DATA_PROPS } from "./user-data/checks.js";

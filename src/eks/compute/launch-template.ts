@@ -5,10 +5,10 @@ import type { TerraformResource } from "cdktf";
 import { derivedName, resourceName, type DerivedName, type NameRule } from "../../aws/names.js";
 import { isExisting } from "../../aws/options.js";
 import type { AwsSite } from "../../aws/site.js";
-import { joinLists, tf } from "../../terraform/expression.js";
-import { literals } from "../../terraform/literal.js";
+import { joinLists, tf } from "../../terraform/expressions/expression.js";
+import { literals } from "../../terraform/expressions/literal.js";
 import type { PartConfig } from "../../terraform/site.js";
-import type { ICluster } from "../cluster-interface.js";
+import type { ICluster } from "../cluster/interface.js";
 import { withClusterName, withSuffix, type Identity } from "./identity.js";
 import { checkLaunchTemplate, checkNoTemplateProps } from "./launch-template-checks.js";
 import type {

@@ -2,9 +2,9 @@ import { DataAwsEc2InstanceType } from "@cdktf/provider-aws/lib/data-aws-ec2-ins
 import { DataAwsSsmParameter } from "@cdktf/provider-aws/lib/data-aws-ssm-parameter/index.js";
 import { TerraformStack } from "cdktf";
 import type { AwsSite } from "../../aws/site.js";
-import { tf } from "../../terraform/expression.js";
+import { tf } from "../../terraform/expressions/expression.js";
 import { folder, Site } from "../../terraform/site.js";
-import { isToken } from "../../terraform/tokens.js";
+import { isToken } from "../../terraform/expressions/tokens.js";
 import { amiFamily, amiParameter } from "./ami.js";
 
 const lookups = new WeakMap<TerraformStack, Map<string, unknown>>();

@@ -2,8 +2,8 @@ import { checkInstanceType } from "../../aws/instance-types.js";
 import { checkTimeouts } from "../../aws/formats.js";
 import { checkLabels, checkTaints } from "../../aws/kubernetes-syntax.js";
 import { isExisting, optionsOf } from "../../aws/options.js";
-import { tf } from "../../terraform/expression.js";
-import { checkRange } from "../../terraform/limits.js";
+import { tf } from "../../terraform/expressions/expression.js";
+import { checkRange } from "../../terraform/props/limits.js";
 import {
   atPlan,
   error,
@@ -13,9 +13,9 @@ import {
   withoutEffect,
   type Problems,
 } from "../../terraform/problem.js";
-import { isToken, known, knownItems } from "../../terraform/tokens.js";
+import { isToken, known, knownItems } from "../../terraform/expressions/tokens.js";
 import { minorOf, parseVersion } from "../../versions/version.js";
-import { partsOf } from "../cluster-parts.js";
+import { partsOf } from "../cluster/parts.js";
 import {
   amiArchitecture,
   amiFamily,

@@ -1,7 +1,7 @@
 import type { EksNodeGroupNodeRepairConfigNodeRepairConfigOverrides } from "@cdktf/provider-aws/lib/eks-node-group/index.js";
 import type { Existing, Timeouts } from "../../aws/options.js";
-import type { ICluster } from "../cluster-interface.js";
-import type { NodeRoleOptions } from "../node-role.js";
+import type { ICluster } from "../cluster/interface.js";
+import type { NodeRoleOptions } from "./node-role.js";
 import type { AmiType } from "./ami.js";
 import type { ExistingLaunchTemplate, LaunchTemplateOptions } from "./launch-template-options.js";
 import type { NodeGroupOptions } from "./node-group-options.js";

@@ -1,8 +1,8 @@
 import { checkInstanceType } from "../../aws/instance-types.js";
 import { isExisting } from "../../aws/options.js";
-import { checkOneOf, checkPattern, checkRange } from "../../terraform/limits.js";
+import { checkOneOf, checkPattern, checkRange } from "../../terraform/props/limits.js";
 import { error, propPath, within, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { known } from "../../terraform/tokens.js";
+import { known } from "../../terraform/expressions/tokens.js";
 import { isMixed } from "./autoscaling-group.js";
 import type {
   InstanceOverride,

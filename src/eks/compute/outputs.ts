@@ -1,4 +1,4 @@
-import { tf } from "../../terraform/expression.js";
+import { tf } from "../../terraform/expressions/expression.js";
 
 /** `TerraformOutput` throws on a plain null. */
 const NULL = tf`null`;

@@ -7,8 +7,8 @@ import type { DerivedName } from "../../aws/names.js";
 import { checkGroupText, checkProtocol, createSecurityGroup } from "../../aws/security-group.js";
 import type { AwsSite } from "../../aws/site.js";
 import { error, propPath, within, type Problems } from "../../terraform/problem.js";
-import { known } from "../../terraform/tokens.js";
-import type { ICluster } from "../cluster-interface.js";
+import { known } from "../../terraform/expressions/tokens.js";
+import type { ICluster } from "../cluster/interface.js";
 import type { NodeGroupOptions, NodeGroupRule } from "./node-group-options.js";
 
 interface OwnSecurityGroup {

@@ -1,9 +1,9 @@
 import { checkInstanceType } from "../../aws/instance-types.js";
 import { isExisting } from "../../aws/options.js";
-import { checkPattern } from "../../terraform/limits.js";
+import { checkPattern } from "../../terraform/props/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { knownItems } from "../../terraform/tokens.js";
-import { partsOf } from "../cluster-parts.js";
+import { knownItems } from "../../terraform/expressions/tokens.js";
+import { partsOf } from "../cluster/parts.js";
 import {
   amiFamily,
   checkAmiExists,

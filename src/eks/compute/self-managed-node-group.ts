@@ -7,8 +7,8 @@ import { INSTANCE_PROFILE_NAME, resourceName, type DerivedName } from "../../aws
 import { isExisting, optionsOf } from "../../aws/options.js";
 import type { Role } from "../../aws/role.js";
 import { AwsSite } from "../../aws/site.js";
-import { readProps } from "../../terraform/props.js";
-import { parentName, partsOf, type Compute } from "../cluster-parts.js";
+import { readProps } from "../../terraform/props/props.js";
+import { parentName, partsOf, type Compute } from "../cluster/parts.js";
 import { SHAPES } from "../shapes.generated.js";
 import { amiFamily, DEFAULT_AMI_TYPE } from "./ami.js";
 import { createAutoscalingGroup } from "./autoscaling-group.js";

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import { AssetType, TerraformAsset } from "cdktf";
-import { base64, tf } from "../../../terraform/expression.js";
-import { quoted } from "../../../terraform/limits.js";
+import { base64, tf } from "../../../terraform/expressions/expression.js";
+import { quoted } from "../../../terraform/props/limits.js";
 import { error } from "../../../terraform/problem.js";
 import type { Site } from "../../../terraform/site.js";
-import { isToken } from "../../../terraform/tokens.js";
-import type { ICluster } from "../../cluster-interface.js";
+import { isToken } from "../../../terraform/expressions/tokens.js";
+import type { ICluster } from "../../cluster/interface.js";
 import type { AmiFamily } from "../ami.js";
 import { checkUserData, checkUserDataSize } from "./checks.js";
 import type { JoinDetails, UserDataOptions } from "./options.js";

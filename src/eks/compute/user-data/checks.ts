@@ -1,8 +1,8 @@
-import { tf } from "../../../terraform/expression.js";
-import { checkPattern } from "../../../terraform/limits.js";
+import { tf } from "../../../terraform/expressions/expression.js";
+import { checkPattern } from "../../../terraform/props/limits.js";
 import { atPlan, error, propPath, withoutEffect, type Problems } from "../../../terraform/problem.js";
-import { holdsToken, isToken, known, splitAtTokens } from "../../../terraform/tokens.js";
-import { yamlFault } from "../../../terraform/yaml.js";
+import { holdsToken, isToken, known, splitAtTokens } from "../../../terraform/expressions/tokens.js";
+import { yamlFault } from "../../../terraform/expressions/yaml.js";
 import type { AmiFamily } from "../ami.js";
 import type { JoinDetails, UserDataOptions } from "./options.js";
 import { NODE_CONFIG_TYPE, renderUserData } from "./render.js";

@@ -1,7 +1,7 @@
 // Every byte here is in users' launch templates. Changing one replaces their nodes.
 import { multipart } from "../../../aws/mime.js";
-import { tf } from "../../../terraform/expression.js";
-import { isToken } from "../../../terraform/tokens.js";
+import { tf } from "../../../terraform/expressions/expression.js";
+import { isToken } from "../../../terraform/expressions/tokens.js";
 import type { AmiFamily } from "../ami.js";
 import type { JoinDetails, UserDataOptions } from "./options.js";
 

@@ -1,0 +1,71 @@
+import type { Construct } from "constructs";
+import { actions } from "../../aws/actions.js";
+import { allow, type IamStatement } from "../../aws/statements.js";
+import { joinLists } from "../../terraform/expressions/expression.js";
+import type { AddonContext, AddonDefinition, AddonProps } from "../addon-props.js";
+import { Addon } from "../addon.js";
+
+/** @checked */
+export interface AwsEfsCsiDriverProps extends AddonProps {
+  /**
+   * The ARNs of the file systems that it may use.
+   * @default all of the account in the region
+   * @minItems 1
+   */
+  readonly efsArns?: readonly string[];
+  /**
+   * The ARNs of the access points that it may delete, if it made them.
+   * @default all of the account in the region
+   * @minItems 1
+   */
+  readonly efsAccessPointArns?: readonly string[];
+}
+
+const EFS = "elasticfilesystem";
+
+function statements({
+  props,
+  partition,
+  region,
+  accountId,
+}: AddonContext<AwsEfsCsiDriverProps>): IamStatement[] {
+  const all = (kind: string): string[] => [`arn:${partition}:${EFS}:${region}:${accountId}:${kind}/*`];
+  const { efsArns = all("file-system"), efsAccessPointArns: accessPoints = all("access-point") } = props;
+  const both = joinLists(efsArns, accessPoints);
+  return [
+    allow("Zones", "ec2:DescribeAvailabilityZones", "*"),
+    allow("Read", actions(EFS, "DescribeAccessPoints DescribeFileSystems DescribeMountTargets"), both),
+    allow("CreateAccessPoints", actions(EFS, "CreateAccessPoint TagResource"), both, {
+      StringEquals: { "aws:RequestTag/efs.csi.aws.com/cluster": "true" },
+    }),
+    allow("DeleteOwnAccessPoints", `${EFS}:DeleteAccessPoint`, accessPoints, {
+      StringEquals: { "aws:ResourceTag/efs.csi.aws.com/cluster": "true" },
+    }),
+    allow("Mount", actions(EFS, "ClientMount ClientRootAccess ClientWrite"), efsArns, {
+      Bool: { [`${EFS}:AccessedViaMountTarget`]: "true" },
+    }),
+  ];
+}
+
+const DEFINITION: AddonDefinition<AwsEfsCsiDriverProps> = {
+  chart: "aws-efs-csi-driver",
+  repository: "https://kubernetes-sigs.github.io/aws-efs-csi-driver/",
+  version: "4.4.1",
+  namespace: "kube-system",
+  description: "A Helm chart to deploy aws-efs-csi-driver",
+  serviceAccounts: {
+    "controller.serviceAccount": "efs-csi-controller-sa",
+    "node.serviceAccount": "efs-csi-node-sa",
+  },
+  roleDescription: "IRSA for aws-efs-csi-driver project",
+  policyDescription: "IAM Policy for AWS EFS CSI Driver",
+  statements,
+  own: { shape: "AwsEfsCsiDriverProps", arnLists: ["efsArns", "efsAccessPointArns"] },
+};
+
+/** Volumes on EFS file systems. */
+export class AwsEfsCsiDriver extends Addon<AwsEfsCsiDriverProps> {
+  constructor(scope: Construct, id: string, props: AwsEfsCsiDriverProps) {
+    super(scope, id, props, DEFINITION);
+  }
+}

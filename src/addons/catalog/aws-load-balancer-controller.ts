@@ -1,0 +1,35 @@
+import type { Construct } from "constructs";
+import type { AddonDefinition, AddonProps } from "../addon-props.js";
+import { Addon } from "../addon.js";
+import { loadBalancerStatements } from "./load-balancer-statements.js";
+
+export type AwsLoadBalancerControllerProps = AddonProps;
+
+const DEFINITION: AddonDefinition = {
+  chart: "aws-load-balancer-controller",
+  repository: "https://aws.github.io/eks-charts",
+  version: "3.5.0",
+  namespace: "kube-system",
+  description: "A Helm chart to deploy aws-load-balancer-controller for ingress resources",
+  serviceAccounts: { serviceAccount: "aws-load-balancer-controller-sa" },
+  roleName: "alb-controller",
+  roleDescription: "IRSA for aws-load-balancer-controller project",
+  policyDescription: "IAM Policy for AWS Load Balancer Controller",
+  hasBlockingWebhook: true,
+  values: ({ cluster, region }) => ({
+    clusterName: cluster.clusterName,
+    region,
+    vpcId: cluster.vpcId,
+    // A new certificate would make the webhook refuse Services until the pods have reloaded it.
+    keepTLSSecret: true,
+  }),
+  statements: ({ partition }) => loadBalancerStatements(partition),
+  own: { shape: "AddonProps" },
+};
+
+/** Load balancers for Ingresses, Services and Gateways. Other charts wait until its webhook runs. */
+export class AwsLoadBalancerController extends Addon {
+  constructor(scope: Construct, id: string, props: AwsLoadBalancerControllerProps) {
+    super(scope, id, props, DEFINITION);
+  }
+}

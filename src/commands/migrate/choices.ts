@@ -1,0 +1,61 @@
+import { closest } from "fastest-levenshtein";
+import type { StateResource } from "../state/state.js";
+import { enclosingAddresses, withoutKeys, withQuotedKeys } from "../../migration/addresses.js";
+import type { Scene } from "./stack/scene.js";
+
+/** What the user has decided. */
+export interface Choices {
+  /** Each is `OLD=NEW`. */
+  readonly map?: readonly string[];
+  /** Addresses of resources and modules to leave running and unmanaged. */
+  readonly forget?: readonly string[];
+}
+
+/** The old resources that `--forget` names. */
+export function chosenToForget(scene: Scene, { forget = [] }: Choices): Set<StateResource> {
+  const chosen = new Set(forget.map(withQuotedKeys));
+  const unused = new Set(chosen);
+  const olds =
+    chosen.size === 0
+      ? []
+      : scene.olds.filter((old) => {
+          const named = [...enclosingAddresses(old)].filter((address) => chosen.has(address));
+          for (const address of named) unused.delete(address);
+          return named.length > 0;
+        });
+  for (const address of unused) {
+    const known = new Set(scene.olds.flatMap((old) => [...enclosingAddresses(old)]));
+    throw new Error(`--forget ${address} names nothing in the old state.${suggestion(address, known)}`);
+  }
+  return new Set(olds);
+}
+
+/** Pairs what `--map` names. */
+export function applyMaps(scene: Scene, { map = [] }: Choices, forgotten: ReadonlySet<StateResource>): void {
+  const olds = new Map(scene.olds.map((old) => [old.address, old]));
+  for (const text of new Set(map)) {
+    const refuse = (cause: string): Error => new Error(`--map ${text} ${cause}`);
+    // A key may hold an equals sign.
+    const [, from, to] = /^((?:[^=[]|\[[^\]]*\])+)=(.+)$/.exec(text)?.map(withQuotedKeys) ?? [];
+    if (!from || !to) throw refuse("is not of the form OLD=NEW.");
+    const [old, target] = [olds.get(from), scene.targets.get(to)];
+    if (!old) throw refuse(`names no resource of the old state.${suggestion(from, olds.keys())}`);
+    if (!target) throw refuse(`names no resource of the stack.${suggestion(to, scene.targets.keys())}`);
+    if (old.type !== target.type) throw refuse(`pairs two types, ${old.type} and ${target.type}.`);
+    if (forgotten.has(old)) throw refuse("names a resource that --forget names too. Choose one.");
+    if (scene.targetOf(old) ?? scene.pairs.get(target))
+      throw refuse("names a resource that another --map names too.");
+    scene.pair(target, old);
+  }
+}
+
+/** Whether the stack keeps an old resource in a module, or in a resource whose instances only a plan can tell. */
+export function staysInPlace({ stack, opaque }: Scene, { address }: StateResource): boolean {
+  const [first, module = ""] = withoutKeys(address).split(".");
+  return first === "module" ? Object.hasOwn(stack.modules, module) : opaque.has(withoutKeys(address));
+}
+
+function suggestion(given: string, known: Iterable<string>): string {
+  const options = [...known];
+  return options.length > 0 ? ` Did you mean ${closest(given, options)}?` : "";
+}

@@ -1,0 +1,65 @@
+import { listOf } from "../state/json.js";
+import type { Plan, PlannedChange } from "../state/plan.js";
+import { karpenterChanges } from "../../versions/karpenter-changes.js";
+import { isMoving, type PlannedCluster } from "./clusters.js";
+import { changedAttributes, fate, type Finding, isLost, warning } from "./finding.js";
+import { manifestOf } from "./recognise.js";
+
+const RULE = "nodes-replaced";
+
+/** For each kind of group, the attributes whose change rolls its nodes. */
+const ROLLED_BY: Readonly<Record<string, readonly string[]>> = {
+  aws_eks_node_group: ["version", "release_version", "launch_template"],
+  aws_autoscaling_group: ["launch_template", "mixed_instances_policy", "launch_configuration"],
+  aws_eks_fargate_profile: [],
+};
+
+/** Changes that replace nodes, at once or through Karpenter's drift. */
+export function nodeReplacement(plan: Plan, clusters: readonly PlannedCluster[]): Finding[] {
+  return [
+    ...plan.changes.flatMap(groupChange),
+    ...plan.changes.flatMap(objectChange),
+    ...clusters.flatMap(drift),
+  ];
+}
+
+function groupChange(change: PlannedChange): Finding[] {
+  if (!Object.hasOwn(ROLLED_BY, change.type)) return [];
+  if (isLost(change)) return [warning(RULE, change, `It would be ${fate(change)}, and its nodes with it.`)];
+  const causes = changedAttributes(change).filter((name) => ROLLED_BY[change.type]?.includes(name));
+  // An Auto Scaling group keeps its instances unless it has an instance refresh.
+  const rolls = change.type === "aws_eks_node_group" || listOf(change.after.instance_refresh).length > 0;
+  if (!rolls || causes.length === 0) return [];
+  return [
+    warning(RULE, change, `Its nodes would be replaced in turn, for the change of ${causes.join(", ")}.`),
+  ];
+}
+
+function objectChange(change: PlannedChange): Finding[] {
+  const kind = manifestOf(change.type, change.before)?.kind;
+  if (kind !== "NodePool" && kind !== "EC2NodeClass") return [];
+  if (isLost(change))
+    return [warning(RULE, change, `This ${kind} would be ${fate(change)}, and its nodes with it.`)];
+  if (!changedAttributes(change).some((name) => name === "yaml_body" || name === "manifest")) return [];
+  return [
+    warning(RULE, change, `This ${kind} changes. Karpenter replaces the nodes that no longer match it.`),
+  ];
+}
+
+function drift({ controlPlane, karpenter }: PlannedCluster): Finding[] {
+  if (karpenter?.from === undefined) return [];
+  const findings: Finding[] = [];
+  if (isMoving(controlPlane)) {
+    const message =
+      "Once the control plane has moved, Karpenter replaces the nodes whose AMI follows an alias.";
+    findings.push(warning(RULE, controlPlane, message));
+  }
+  const causes = karpenterChanges(karpenter.from, karpenter.to ?? karpenter.from).flatMap(
+    ({ drift }) => drift ?? [],
+  );
+  if (causes.length > 0) {
+    const why = karpenter.isSensitive ? "" : `: ${causes.join("; ")}`;
+    findings.push(warning(RULE, karpenter, `Karpenter's nodes may be replaced${why}.`));
+  }
+  return findings;
+}

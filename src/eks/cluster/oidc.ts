@@ -1,0 +1,119 @@
+import { EksIdentityProviderConfig } from "@cdktf/provider-aws/lib/eks-identity-provider-config/index.js";
+import { IamOpenidConnectProvider } from "@cdktf/provider-aws/lib/iam-openid-connect-provider/index.js";
+import { DataTlsCertificate } from "@cdktf/provider-tls/lib/data-tls-certificate/index.js";
+import { TlsProvider } from "@cdktf/provider-tls/lib/provider/index.js";
+import { TerraformStack } from "cdktf";
+import type { AwsSite } from "../../aws/site.js";
+import type { Tags } from "../../aws/tags.js";
+import { joinLists, tf } from "../../terraform/expressions/expression.js";
+import { checkPattern, checkSize } from "../../terraform/props/limits.js";
+import { error, propPath, type Problems } from "../../terraform/problem.js";
+import { folder } from "../../terraform/site.js";
+import { known, knownItems } from "../../terraform/expressions/tokens.js";
+import type { EksClusterProps } from "./props.js";
+
+/** An OIDC provider through which users log in to the cluster. */
+export interface IdentityProviderOptions {
+  /** The provider's https:// URL. */
+  readonly issuerUrl: string;
+  /** The audience of its tokens. */
+  readonly clientId: string;
+  /** Its name in EKS. @default the key @minLength 1 */
+  readonly identityProviderConfigName?: string;
+  /** The claim that holds a user's groups. @default none @minLength 1 */
+  readonly groupsClaim?: string;
+  /** What is put before each group. @default nothing @minLength 1 */
+  readonly groupsPrefix?: string;
+  /** The claim that holds the user's name. @default "sub" @minLength 1 */
+  readonly usernameClaim?: string;
+  /** What is put before that name. @default the issuer's URL and "#" @minLength 1 */
+  readonly usernamePrefix?: string;
+  /** Claims that a token must have. @default none */
+  readonly requiredClaims?: Readonly<Record<string, string>>;
+  /** Tags, over the cluster's. @default none */
+  readonly tags?: Tags;
+}
+
+interface Irsa {
+  readonly provider: IamOpenidConnectProvider;
+  readonly fingerprint?: string;
+}
+
+/** An issuer's URL as IAM's condition keys have it. */
+export function withoutScheme(issuerUrl: string): string {
+  return tf`trimprefix(${issuerUrl}, "https://")`.asString;
+}
+
+export function createIrsa(site: AwsSite, props: EksClusterProps, url: string): Irsa {
+  for (const [index, thumbprint] of knownItems(props.customOidcThumbprints)) {
+    site.check(
+      checkPattern(
+        propPath("customOidcThumbprints", index),
+        thumbprint,
+        /^[0-9a-fA-F]{40}$/,
+        "Give 40 hexadecimal digits.",
+      ),
+    );
+  }
+  const fingerprint =
+    (props.includeOidcRootCaThumbprint ?? true)
+      ? site.data(DataTlsCertificate, [], { url, provider: tlsProvider(site) }).certificates.get(0)
+          .sha1Fingerprint
+      : undefined;
+  const provider = site.resource(IamOpenidConnectProvider, [], {
+    url,
+    clientIdList: joinLists(["sts.amazonaws.com"], props.openidConnectAudiences),
+    thumbprintList: joinLists(fingerprint ? [fingerprint] : [], props.customOidcThumbprints),
+    tags: site.tagsOver({ Name: `${props.name}-eks-irsa` }),
+  });
+  return { provider, fingerprint };
+}
+
+export function createIdentityProviders(
+  site: AwsSite,
+  { identityProviders = {} }: EksClusterProps,
+  clusterName: string,
+): Record<string, EksIdentityProviderConfig> {
+  site.check(checkIdentityProviders(identityProviders));
+  const created = Object.entries(identityProviders).map(([key, { tags, ...oidc }]) => [
+    key,
+    site.resource(EksIdentityProviderConfig, key, {
+      clusterName,
+      oidc: { identityProviderConfigName: key, ...oidc },
+      tags: site.tags(tags),
+    }),
+  ]);
+  return Object.fromEntries(created);
+}
+
+function* checkIdentityProviders(providers: Readonly<Record<string, IdentityProviderOptions>>): Problems {
+  if (Object.keys(providers).length > 1)
+    yield error("identityProviders", "has more than one, and EKS takes one.", "Keep one.");
+  for (const [key, options] of Object.entries(providers)) {
+    const at = (name: string): string => propPath("identityProviders", key, name);
+    yield* checkPattern(
+      at("issuerUrl"),
+      known(options.issuerUrl),
+      /^https:\/\/[^\s?#]+$/,
+      "Give an https:// URL with no query.",
+    );
+    for (const [claim, value] of Object.entries(options.requiredClaims ?? {})) {
+      const prop = propPath(at("requiredClaims"), claim);
+      yield* checkSize(prop, claim, 1, 63);
+      yield* checkSize(prop, value, 1, 253);
+    }
+    for (const name of ["groupsPrefix", "usernamePrefix"] as const) {
+      if (options[name]?.includes("system:"))
+        yield error(at(name), 'holds "system:", which Kubernetes keeps for itself.', "Choose another.");
+    }
+  }
+}
+
+/** Aliased, so that it cannot clash with a provider of the user's. */
+function tlsProvider({ scope }: AwsSite): TlsProvider {
+  const shared = folder(TerraformStack.of(scope), "aws-clusters");
+  return (
+    (shared.node.tryFindChild("tls") as TlsProvider | undefined) ??
+    new TlsProvider(shared, "tls", { alias: "aws-clusters" })
+  );
+}

@@ -1,0 +1,249 @@
+import { Token, Tokenization } from "cdktf";
+import type { Construct } from "constructs";
+import { tf } from "../expressions/expression.js";
+import { checkLimits, quoted } from "./limits.js";
+import { error, propPath, type Problem } from "../problem.js";
+import { report } from "../synth/report.js";
+import {
+  casesOf,
+  fieldOf,
+  inWords,
+  isObjectShape,
+  type ObjectShape,
+  type Shape,
+  type Shapes,
+} from "./shape.js";
+import { meantProp, nearest } from "./suggestion.js";
+import { failNow } from "../synth/synth.js";
+import { holdsToken, isPlainObject, isToken } from "../expressions/tokens.js";
+
+/** Far above real use: Helm values seldom pass 10 levels. */
+const MAX_DEPTH = 64;
+const MAX_VALUES = 250_000;
+
+/** Stands in for a required value that is wrong. Checks skip it as they skip any token, and synth fails. */
+const UNKNOWN = tf`null`;
+
+/**
+ * Holds props to their interface, as the compiler cannot for JavaScript and settings files, and reports each
+ * difference. It returns a copy that fits the type, so that the constructor can go on and find the rest.
+ */
+export function readProps<Props>(
+  scope: Construct,
+  shapes: Shapes,
+  type: string,
+  props: Props,
+  prop = "",
+): Props {
+  const reader = new PropsReader(shapes);
+  const shape = { named: type };
+  const copy = reader.read(props ?? {}, shape, prop) ?? reader.standIn(shape);
+  report(scope, reader.problems);
+  if (reader.stuck || reader.values > MAX_VALUES) failNow(scope);
+  return copy as Props;
+}
+
+class PropsReader {
+  readonly problems: Problem[] = [];
+  /** A required construct is missing, and nothing can stand in for it. */
+  stuck = false;
+  private readonly ancestors = new Set<object>();
+  values = 0;
+
+  constructor(private readonly shapes: Shapes) {}
+
+  /** Gives undefined for a value that it refused. */
+  read(value: unknown, shape: Shape, prop: string): unknown {
+    if (this.values++ === MAX_VALUES)
+      this.refuse(prop, `takes the props past ${MAX_VALUES} values.`, "Give less data.");
+    if (this.values > MAX_VALUES) return undefined;
+    const cases = casesOf(shape, this.shapes);
+    if (typeof value === "string" && value.includes("#{TfToken[")) {
+      return this.refuse(
+        prop,
+        "holds a list token as if it were one item.",
+        "Use Fn.concat, Fn.element or Fn.join.",
+      );
+    }
+    if (isToken(value)) return this.token(value, cases, prop);
+    const fitting = cases.filter((option) => fits(value, option));
+    const chosen = isPlainObject(value) ? bestCase(value, fitting) : fitting[0];
+    if (chosen === undefined) return this.mismatch(value, cases, prop);
+    if (typeof value !== "object" || value === null || (typeof chosen === "object" && "instance" in chosen))
+      return value;
+    if (this.ancestors.has(value)) return this.refuse(prop, "contains itself.", "Remove the cycle.");
+    if (this.ancestors.size >= MAX_DEPTH)
+      return this.refuse(prop, `is over ${MAX_DEPTH} levels deep.`, "Flatten it.");
+    this.ancestors.add(value);
+    const copy = isObjectShape(chosen)
+      ? this.object(value as Record<string, unknown>, chosen, fitting, prop)
+      : this.collection(value, chosen, prop);
+    this.ancestors.delete(value);
+    return copy;
+  }
+
+  standIn(shape: Shape): unknown {
+    const cases = casesOf(shape, this.shapes);
+    const [first = "string"] = cases;
+    if (first === "number") return UNKNOWN.asNumber;
+    if (first === "boolean") return false;
+    if (typeof first === "string") return UNKNOWN.asString;
+    if ("is" in first) return first.is;
+    if ("list" in first) return first.list === "string" ? UNKNOWN.asList : [];
+    if ("instance" in first) this.stuck = true;
+    if (!isObjectShape(first)) return {};
+    const required = Object.entries(first.fields).filter(([, field]) => field.required);
+    return Object.fromEntries(required.map(([key, field]) => [key, this.standIn(field.shape)]));
+  }
+
+  private object(value: Record<string, unknown>, shape: ObjectShape, rivals: Shape[], prop: string): object {
+    const copy: Record<string, unknown> = {};
+    const misspelt = new Set<string | undefined>();
+    for (const [key, item] of Object.entries(value)) {
+      const field = fieldOf(shape, key);
+      const path = propPath(prop, key);
+      if (item === undefined) continue;
+      if (!field) misspelt.add(this.unknownKey(key, shape, rivals, path));
+      // Settings files write null for "not set".
+      else if (item === null && !casesOf(field.shape, this.shapes).some((option) => fits(null, option)))
+        continue;
+      else if (field.literal && decidesByToken(item)) {
+        this.refuse(
+          path,
+          "is a token, but it decides which resources exist.",
+          "Give a value that is known at synth.",
+        );
+      } else copy[key] = this.read(item, field.shape, path);
+      if (field && !isStandIn(copy[key])) this.problems.push(...checkLimits(path, copy[key], field));
+    }
+    for (const [key, field] of Object.entries(shape.fields)) {
+      if (!field.required || copy[key] !== undefined) continue;
+      if ((value[key] ?? null) === null && !misspelt.has(key)) {
+        this.refuse(
+          propPath(prop, key),
+          "is required.",
+          `Give ${inWords(casesOf(field.shape, this.shapes))}.`,
+        );
+      }
+      copy[key] = this.standIn(field.shape);
+    }
+    return Object.fromEntries(Object.entries(copy).filter(([, item]) => item !== undefined));
+  }
+
+  private unknownKey(key: string, shape: ObjectShape, rivals: Shape[], path: string): string | undefined {
+    if (rivals.some((rival) => isObjectShape(rival) && fieldOf(rival, key))) {
+      const [other = ""] = Object.entries(shape.fields).flatMap(([name, { required }]) =>
+        required ? [name] : [],
+      );
+      this.refuse(path, `has no effect beside ${other || "the other props here"}.`, "Remove one of them.");
+      return undefined;
+    }
+    const meant = meantProp(key, shape, this.shapes);
+    const names = Object.keys(shape.fields);
+    const choices = names.length <= 12 ? `The props here are ${names.join(", ")}.` : "Remove it.";
+    this.refuse(path, "is not a known prop.", meant === undefined ? choices : `Did you mean ${meant}?`);
+    return meant;
+  }
+
+  private collection(value: object, shape: Shape, prop: string): object {
+    const items =
+      typeof shape === "string" ? shape : "list" in shape ? shape.list : "map" in shape ? shape.map : shape;
+    if (Array.isArray(value)) {
+      return Array.from(value, (item, index) => {
+        const copy = this.read(item, items, propPath(prop, index));
+        return copy === undefined ? this.standIn(items) : copy;
+      });
+    }
+    const entries = Object.entries(value).flatMap(([key, item]) => {
+      const copy = item === undefined ? undefined : this.read(item, items, propPath(prop, key));
+      return copy === undefined ? [] : [[key, copy]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  /** Gives a token the JavaScript type that its prop has. */
+  private token(value: unknown, cases: Shape[], prop: string): unknown {
+    if (cases.includes("document")) return value;
+    const isText = cases.some(
+      (shape) =>
+        shape === "string" || (typeof shape === "object" && "is" in shape && typeof shape.is === "string"),
+    );
+    const list = cases.find((shape) => typeof shape === "object" && "list" in shape);
+    const items = list ? casesOf(list.list, this.shapes) : [];
+    const isList = items.length > 0 && !items.some(isObjectShape);
+    if (Array.isArray(value) ? isList : typeof value === "number" && cases.includes("number")) return value;
+    if (!Array.isArray(value) && !isPlainObject(value)) {
+      if (isText) return typeof value === "number" ? tf`tostring(${value})`.asString : Token.asString(value);
+      if (cases.includes("number")) return tf`tonumber(${value})`.asNumber;
+      if (isList) return items.includes("number") ? Token.asNumberList(tf`${value}`) : tf`${value}`.asList;
+    }
+    if (cases.includes("token")) return Tokenization.isResolvable(value) ? value : tf`${value}`;
+    const fix = `Give ${inWords(cases)}, written out. Strings, numbers and lists inside it may be tokens.`;
+    return this.refuse(prop, "is a token, but synth has to know it.", fix);
+  }
+
+  private mismatch(value: unknown, cases: Shape[], prop: string): undefined {
+    const choices = cases.flatMap((shape) =>
+      typeof shape === "object" && "is" in shape ? [String(shape.is)] : [],
+    );
+    const meant = typeof value === "string" ? nearest(value, choices) : undefined;
+    const quote = typeof value === "number" && cases.includes("string") ? " Put it in quotes." : "";
+    const hint = meant === undefined || meant === value ? quote : ` Did you mean "${meant}"?`;
+    return this.refuse(prop || "props", `is ${valueInWords(value)}.`, `Give ${inWords(cases)}.${hint}`);
+  }
+
+  private refuse(prop: string, cause: string, fix: string): undefined {
+    this.problems.push(error(prop, cause, fix));
+    return undefined;
+  }
+}
+
+function isStandIn(value: unknown): boolean {
+  // CDKTF cannot reverse a token for a list of numbers.
+  if (Array.isArray(value) && typeof value[0] === "number") return false;
+  return value !== undefined && isToken(value) && Tokenization.reverse(value).includes(UNKNOWN);
+}
+
+/** A list or map decides by its length or keys, so its items may still be tokens. */
+function decidesByToken(value: unknown): boolean {
+  if (isStandIn(value)) return false;
+  return isToken(value) || (isPlainObject(value) && holdsToken(Object.keys(value)));
+}
+
+function fits(value: unknown, shape: Shape): boolean {
+  if (shape === "document") {
+    const isScalar = value === null || ["string", "boolean"].includes(typeof value) || Number.isFinite(value);
+    return isScalar || Array.isArray(value) || isPlainObject(value);
+  }
+  if (typeof shape === "string") return shape === "number" ? Number.isFinite(value) : typeof value === shape;
+  if ("is" in shape) return value === shape.is;
+  if ("list" in shape) return Array.isArray(value);
+  if ("instance" in shape)
+    return typeof value === "object" && value !== null && shape.has.every((key) => key in value);
+  return isPlainObject(value);
+}
+
+/** Of a union's cases, the one whose required props are there and that knows the most keys. */
+function bestCase(value: Record<string, unknown>, cases: Shape[]): Shape | undefined {
+  if (cases.length < 2) return cases[0];
+  const score = (shape: Shape): number => {
+    if (!isObjectShape(shape)) return 0;
+    return Object.entries(shape.fields).reduce((sum, [key, field]) => {
+      const given = (value[key] ?? null) !== null;
+      const wrongKind =
+        typeof field.shape === "object" && "is" in field.shape && given && !fits(value[key], field.shape);
+      if (wrongKind) return sum - 1000;
+      if (field.required) return sum + (given ? 100 : -1.5);
+      return sum + Number(given);
+    }, 0);
+  };
+  return cases.reduce((best, shape) => (score(shape) > score(best) ? shape : best));
+}
+
+function valueInWords(value: unknown): string {
+  if (typeof value === "string") return quoted(value);
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null) return String(value);
+  return isPlainObject(value) ? "an object" : `an instance of ${value.constructor.name}`;
+}

@@ -1,0 +1,31 @@
+// `npm run generate` writes the props' shapes, the API reference and the API reports.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { buildInto } from "./build-into.js";
+import { PROJECT_ROOT } from "../__tests__/sandbox/tools.js";
+import { Declarations } from "./api/declarations.js";
+import { renderReference } from "./api/reference.js";
+import { renderReports } from "./api/report.js";
+import { renderShapes } from "./shapes.js";
+
+function write(files: Iterable<[path: string, text: string]>): void {
+  for (const [path, text] of files) {
+    const file = resolve(PROJECT_ROOT, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  }
+}
+
+const project = realpathSync(mkdtempSync(join(tmpdir(), "generate-")));
+try {
+  write(renderShapes());
+  const library = buildInto(project);
+  const api = new Declarations(library);
+  const files = [...renderReference(api), ...renderReports(library)];
+  rmSync(join(PROJECT_ROOT, "docs/api"), { recursive: true, force: true });
+  write(files);
+  for (const prop of api.inputsWithoutDefault()) console.error(`No @default: ${prop}`);
+} finally {
+  rmSync(project, { recursive: true });
+}
