@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { multipart } from "../aws/mime.js";
 import { base64, tf } from "../terraform/expressions/expression.js";
@@ -7,6 +5,7 @@ import { atPlan, error, type Problems } from "../terraform/problem.js";
 import type { Site } from "../terraform/site.js";
 import { isToken, splitAtTokens } from "../terraform/expressions/tokens.js";
 import { flowYaml } from "./documents.js";
+import { scriptFile } from "./script-files.js";
 
 /** A file that cloud-init writes before any script runs. */
 export interface NodeFile {
@@ -39,7 +38,7 @@ const MERGE = [
 
 /** A script without its comments, which would take a tenth of the room. */
 export function script(name: string): string {
-  const text = readFileSync(join(__dirname, "scripts", name), "utf8");
+  const text = scriptFile(name);
   return text.replaceAll("\r\n", "\n").replace(/^ *#(?!!| shellcheck ).*\n/gm, "");
 }
 

@@ -1,0 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** The text of a file in scripts/. */
+export function scriptFile(name: string): string {
+  return readFileSync(join(__dirname, "scripts", name), "utf8");
+}
