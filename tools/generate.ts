@@ -17,15 +17,15 @@ function write(files: Iterable<[path: string, text: string]>): void {
   }
 }
 
-const project = realpathSync(mkdtempSync(join(tmpdir(), "generate-")));
-try {
-  write(renderShapes());
+async function generate(project: string): Promise<void> {
+  write(await renderShapes());
   const library = buildInto(project);
   const api = new Declarations(library);
   const files = [...renderReference(api), ...renderReports(library)];
   rmSync(join(PROJECT_ROOT, "docs/api"), { recursive: true, force: true });
   write(files);
   for (const prop of api.inputsWithoutDefault()) console.error(`No @default: ${prop}`);
-} finally {
-  rmSync(project, { recursive: true });
 }
+
+const project = realpathSync(mkdtempSync(join(tmpdir(), "generate-")));
+void generate(project).finally(() => rmSync(project, { recursive: true }));

@@ -1,6 +1,7 @@
 // `npm run shapes [FOLDER...]` writes src/FOLDER/shapes.generated.ts from the interfaces tagged @checked.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { format, resolveConfig } from "prettier";
 import ts from "typescript";
 import type { Field, Shape } from "../src/terraform/props/shape.js";
 
@@ -36,7 +37,7 @@ class ShapeWriter {
     if (type.symbol?.name === "IResolvable") return "token";
     if (
       type.isClass() ||
-      type.getProperty("node")?.getDeclarations()?.[0].getSourceFile().fileName.includes("constructs")
+      type.getProperty("node")?.getDeclarations()?.[0]?.getSourceFile().fileName.includes("constructs")
     ) {
       const own = type.getProperties().filter(({ flags }) => !(flags & ts.SymbolFlags.Optional));
       const has = own.map(({ name }) => name).filter((name) => /^(node|clusterName|alias|fqn)$/.test(name));
@@ -64,7 +65,7 @@ class ShapeWriter {
     // The compiler's order depends on what else it has read.
     const cases = others.map((type) => this.shape(type)).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
     if (booleans.length === 2) cases.unshift("boolean");
-    return cases.length === 1 ? cases[0] : { oneOf: cases };
+    return cases.length === 1 ? cases[0]! : { oneOf: cases };
   }
 
   private object(type: ts.Type): Shape {
@@ -91,8 +92,18 @@ class ShapeWriter {
 
 const sortKey = (shape: Shape): string => JSON.stringify(shape);
 
+/** One field a line where it fits, so that a diff shows what changed. */
+async function renderFile(file: string, table: Map<string, Shape>): Promise<[path: string, text: string]> {
+  const rows = [...table].map(([name, shape]) => `${name}: ${JSON.stringify(shape)},\n`).sort();
+  const code = `// Written by \`npm run shapes\` from this folder's props. Do not edit.
+    import type { Shapes } from "../terraform/props/shape.js";
+
+    export const SHAPES: Shapes = {\n${rows.join("")}};`;
+  return [file, await format(code, { ...(await resolveConfig(file)), filepath: file })];
+}
+
 /** The text of each folder's generated file, by its path. */
-export function renderShapes(only: string[] = []): Map<string, string> {
+export function renderShapes(only: string[] = []): Promise<[path: string, text: string][]> {
   const folders = (only.length > 0 ? only : readdirSync(SOURCE).filter((name) => !name.includes(".")))
     .map((folder) => ({
       folder,
@@ -105,7 +116,7 @@ export function renderShapes(only: string[] = []): Map<string, string> {
     options,
   );
   const checker = program.getTypeChecker();
-  return new Map(
+  return Promise.all(
     folders.map(({ folder, files }) => {
       const writer = new ShapeWriter(checker);
       for (const node of files.flatMap((file) => [...program.getSourceFile(file)!.statements])) {
@@ -113,16 +124,13 @@ export function renderShapes(only: string[] = []): Map<string, string> {
           writer.name(checker.getTypeAtLocation(node));
         }
       }
-      const rows = [...writer.table].map(([name, shape]) => `  ${name}: ${JSON.stringify(shape)},\n`).sort();
-      const head = `// Written by \`npm run shapes\` from this folder's props. Do not edit.\nimport type { Shapes } from "../terraform/props/shape.js";\n`;
-      return [
-        path.join(SOURCE, folder, "shapes.generated.ts"),
-        `${head}\nexport const SHAPES: Shapes = {\n${rows.join("")}};\n`,
-      ];
+      return renderFile(path.join(SOURCE, folder, "shapes.generated.ts"), writer.table);
     }),
   );
 }
 
 if (process.argv[1]?.endsWith("shapes.ts")) {
-  for (const [file, text] of renderShapes(process.argv.slice(2))) writeFileSync(file, text);
+  void renderShapes(process.argv.slice(2)).then((files) => {
+    for (const [file, text] of files) writeFileSync(file, text);
+  });
 }

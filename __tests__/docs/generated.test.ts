@@ -25,7 +25,7 @@ function expectCommitted(files: [path: string, text: string][], advice = "Run np
   }
 }
 
-test("the shapes match the props", () => expectCommitted([...renderShapes()]));
+test("the shapes match the props", async () => expectCommitted(await renderShapes()));
 
 test("the API reference matches the doc comments", () => {
   const pages = renderReference(api);

@@ -2,5 +2,5 @@
 import type { Shapes } from "../terraform/props/shape.js";
 
 export const SHAPES: Shapes = {
-  PermissionsBoundaryProps: {"fields":{"policyArn":{"shape":"string","required":true,"identifier":true}}},
+  PermissionsBoundaryProps: { fields: { policyArn: { shape: "string", required: true, identifier: true } } },
 };

@@ -2,5 +2,5 @@
 import type { Shapes } from "../terraform/props/shape.js";
 
 export const SHAPES: Shapes = {
-  MigrationProps: {"fields":{"file":{"shape":"string","required":true,"literal":true,"minLength":1}}},
+  MigrationProps: { fields: { file: { shape: "string", required: true, literal: true, minLength: 1 } } },
 };

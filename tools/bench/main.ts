@@ -22,7 +22,7 @@ const PROGRAMS = {
   floor: "programs/floor.ts",
   bare: "programs/bare.ts",
   many: "programs/many.ts",
-  example: "../../support/design-program.ts",
+  example: "../../__tests__/support/design-program.ts",
 };
 const FORMATS = { cjs: ts.ModuleKind.CommonJS, mjs: ts.ModuleKind.ES2022 };
 const STACK_FILE = "cdktf.out/stacks/prod/cdk.tf.json";
