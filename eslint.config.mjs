@@ -21,7 +21,9 @@ const LAYERS = {
   "commands/review": ["versions", "commands/state"],
   "commands/migrate": ["terraform", "aws", "rke2", "versions", "migration", "commands/state"],
   "commands/init": [],
+  sandbox: ["versions"],
   cli: [
+    "sandbox",
     "versions",
     "migration",
     ...["state", "upgrade", "review", "migrate", "init"].map((name) => `commands/${name}`),

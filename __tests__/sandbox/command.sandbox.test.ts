@@ -10,7 +10,7 @@ const project = mkdtempSync(join(tmpdir(), "project-"));
 /** `npm run sandbox -- ...`, from the project's folder. */
 function sandbox(...args: string[]) {
   const env = { ...process.env, INIT_CWD: project, SANDBOX_NAME: basename(project) };
-  const command = ["--import", "tsx", join(__dirname, "main.ts"), ...args];
+  const command = ["--import", "tsx", "src/cli/main.ts", "sandbox", ...args];
   return runProgram(process.execPath, command, { cwd: PROJECT_ROOT, env, allowFailure: true });
 }
 afterAll(() => sandbox("stop"));

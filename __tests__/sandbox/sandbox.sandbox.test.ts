@@ -3,8 +3,8 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { asCaller, evaluate, type Sandbox, startSandbox, workspace } from "./index.js";
-import { listen } from "./server/http.js";
-import { accessKeyOf } from "./environment.js";
+import { listen } from "../../src/sandbox/server/http.js";
+import { accessKeyOf } from "../../src/sandbox/environment.js";
 
 let sandbox: Sandbox;
 beforeAll(async () => {

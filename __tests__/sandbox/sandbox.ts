@@ -1,16 +1,14 @@
-import { spawn } from "node:child_process";
-import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
-import { request } from "node:http";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { text } from "node:stream/consumers";
-import { sandboxEnvironment } from "./environment.js";
+import { control, startServer } from "../../src/sandbox/client.js";
+import { sandboxEnvironment } from "../../src/sandbox/environment.js";
 import { type RunOptions, runProgram, type RunResult } from "./run.js";
-import type { AwsCall } from "./server/aws/call.js";
-import type { Chart } from "./server/charts.js";
-import type { Controls, ServerAddress } from "./server/main.js";
-import type { Pull } from "./server/registry.js";
-import { PROJECT_ROOT, tool } from "./tools.js";
+import type { AwsCall } from "../../src/sandbox/server/aws/call.js";
+import type { Chart } from "../../src/sandbox/server/charts.js";
+import type { Controls, ServerAddress } from "../../src/sandbox/server/main.js";
+import type { Pull } from "../../src/sandbox/server/registry.js";
+import { PROJECT_ROOT } from "./tools.js";
 import { type Configuration, Workspace, type WorkspaceOptions } from "./workspace.js";
 
 export interface SandboxOptions {
@@ -25,39 +23,7 @@ export interface SandboxOptions {
 /** Starts a sandbox of its own for a test file. Call `stop()` in `afterAll`. */
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const directory = mkdtempSync(join(tmpdir(), "sandbox-"));
-  return new Sandbox(directory, await startServer(directory, options));
-}
-
-/** The server is a process of its own, so that it answers while a test blocks on a command. */
-export async function startServer(
-  directory: string,
-  options: SandboxOptions & { background?: boolean },
-): Promise<ServerAddress> {
-  tool("moto_server");
-  mkdirSync(directory, { recursive: true });
-  const logFile = join(directory, "server.log");
-  const log = openSync(logFile, "w");
-  const args = [
-    "--import",
-    "tsx",
-    join(__dirname, "server/main.ts"),
-    JSON.stringify({ directory, ...options }),
-  ];
-  const server = spawn(process.execPath, args, {
-    cwd: PROJECT_ROOT,
-    detached: options.background,
-    stdio: ["ignore", log, log, "ipc"],
-  });
-  closeSync(log);
-  const address = await new Promise<ServerAddress>((started, failed) => {
-    server.once("message", started).once("error", failed);
-    server.once("exit", () =>
-      failed(new Error(`The sandbox did not start:\n${readFileSync(logFile, "utf8")}`)),
-    );
-  });
-  server.removeAllListeners("exit").unref();
-  server.channel?.unref();
-  return address;
+  return new Sandbox(directory, await startServer({ directory, ...options }));
 }
 
 /** Stand-ins for AWS, a cluster and chart repositories, on loopback ports of their own. */
@@ -85,12 +51,16 @@ export class Sandbox {
   constructor(
     readonly directory: string,
     address: ServerAddress,
-    skipChecksums = true,
   ) {
     this.url = address.url;
     this.clusterEndpoint = address.clusterEndpoint;
     this.kubeconfig = join(directory, "kubeconfig");
-    this.env = sandboxEnvironment(directory, address.url, skipChecksums);
+    this.env = sandboxEnvironment({
+      directory,
+      url: address.url,
+      project: PROJECT_ROOT,
+      skipChecksums: true,
+    });
   }
 
   /** A Terraform folder with its own state, against this sandbox. */
@@ -160,17 +130,6 @@ export class Sandbox {
     name: Name,
     ...args: Parameters<Controls[Name]>
   ): Promise<Awaited<ReturnType<Controls[Name]>>> {
-    return new Promise((done, fail) => {
-      request(`${this.url}/_sandbox/${name}`, { method: "POST", agent: false }, (response) => {
-        text(response)
-          .then((body) => {
-            if (response.statusCode === 200) done(JSON.parse(body).result);
-            else fail(new Error(`The sandbox could not do ${name}: ${body}`));
-          })
-          .catch(fail);
-      })
-        .on("error", fail)
-        .end(JSON.stringify(args));
-    });
+    return control(this.url, name, ...args);
   }
 }

@@ -2,8 +2,9 @@ import { mkdtempSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { sandboxEnvironment } from "./environment.js";
-import { listen, refuseTunnel } from "./server/http.js";
+import { sandboxEnvironment } from "../../src/sandbox/environment.js";
+import { listen, refuseTunnel } from "../../src/sandbox/server/http.js";
+import { PROJECT_ROOT } from "./tools.js";
 import {
   type Configuration,
   type PlanOptions,
@@ -20,7 +21,12 @@ function refusingHost(): WorkspaceHost {
   const server = createServer((_request, response) => response.writeHead(403).end("Use startSandbox()."));
   server.on("connect", (_request, socket) => refuseTunnel(socket)).unref();
   const environment = listen(server).then((port) =>
-    sandboxEnvironment(directory, `http://127.0.0.1:${port}`, true),
+    sandboxEnvironment({
+      directory,
+      url: `http://127.0.0.1:${port}`,
+      project: PROJECT_ROOT,
+      skipChecksums: true,
+    }),
   );
   return { directory, environment: () => environment };
 }

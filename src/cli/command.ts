@@ -23,4 +23,6 @@ export interface Command {
   readonly options: Readonly<Record<string, "value" | "values" | "flag">>;
   readonly maxPositionals: number;
   run(args: Arguments): Outcome;
+  /** For a command that runs another program, whose arguments, output and exit code are that program's own. */
+  runProgram?(program: string, args: readonly string[]): Promise<number>;
 }

@@ -14,6 +14,8 @@ export async function run(argv: readonly string[]): Promise<Printout> {
   const asJson = argv.includes("--json");
   const jsonText = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
   try {
+    const ofProgram = await runProgram(argv);
+    if (ofProgram) return ofProgram;
     const { exitCode, text, json } = await dispatch(argv);
     return { exitCode, stdout: asJson ? jsonText(json) : `${text.trimEnd()}\n`, stderr: "" };
   } catch (error) {
@@ -22,8 +24,18 @@ export async function run(argv: readonly string[]): Promise<Printout> {
   }
 }
 
+async function runProgram([name = "", program, ...args]: readonly string[]): Promise<Printout | undefined> {
+  if (!Object.hasOwn(COMMANDS, name) || !program || /^-|^help$/.test(program)) return undefined;
+  const loaded = await COMMANDS[name]?.load();
+  return loaded?.command.runProgram?.(program, args).then(
+    (exitCode) => ({ exitCode, stdout: "", stderr: "" }),
+    (error: unknown) => ({ exitCode: 1, stdout: "", stderr: `${describe(error)}\n` }),
+  );
+}
+
 async function dispatch(argv: readonly string[]): Promise<Outcome> {
-  const wantsHelp = argv.includes("--help") || argv.includes("-h") || argv[0] === "help";
+  const wantsHelp =
+    argv.includes("--help") || argv.includes("-h") || argv[0] === "help" || argv.join(" ") === "sandbox help";
   const [name, ...args] = argv.filter((arg, index) => arg !== "--json" && !(index === 0 && arg === "help"));
   if (argv.includes("--version") || name === "-v") return answer("version", packageVersion());
 

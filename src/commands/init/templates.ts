@@ -80,6 +80,7 @@ function packageJson({ name, library, librarySpec }: Project): object {
       plan: "cdktf diff",
       deploy: "cdktf deploy",
       destroy: "cdktf destroy",
+      sandbox: `${library.name} sandbox`,
     },
     dependencies: { ...tested(Object.keys(library.peerDependencies)), [library.name]: librarySpec },
     devDependencies: tested(TOOLS),

@@ -7,17 +7,28 @@ const KINDS: Record<string, { field: string; resource: string; defaults: object 
   profile: { field: "profile", resource: "profile", defaults: { durationSeconds: 3600 } },
 };
 
+interface Stored {
+  enabled: boolean;
+  tags?: { key: string }[];
+}
+
+interface TagChange {
+  readonly resourceArn?: string;
+  readonly tags?: { key: string }[];
+  readonly tagKeys?: string[];
+}
+
 /** IAM Roles Anywhere, which moto lacks: trust anchors and profiles, stored as they are given. */
 export class RolesAnywhere {
   /** By ARN. */
-  readonly objects = new Map<string, any>();
+  readonly objects = new Map<string, Stored>();
 
   answer(scope: Scope, request: Request): Reply {
     const { method, url } = request;
-    const body = jsonBody(request);
+    const body = jsonBody<TagChange>(request);
     const [, root = "", id, verb] = url.pathname.split("/");
     if (/Resource$/.test(root))
-      return this.tags(body.resourceArn ?? url.searchParams.get("resourceArn"), body);
+      return this.tags(body.resourceArn ?? url.searchParams.get("resourceArn") ?? "", body);
     const kind = KINDS[root.replace(/s$/, "")];
     if (!kind || (!id && method !== "POST")) throw unsupported(request);
     const key = id ?? randomUUID();
@@ -30,10 +41,7 @@ export class RolesAnywhere {
     return json({ [kind.field]: object });
   }
 
-  private tags(
-    objectArn: string,
-    { tags = [], tagKeys = [] }: { tags?: { key: string }[]; tagKeys?: string[] },
-  ): Reply {
+  private tags(objectArn: string, { tags = [], tagKeys = [] }: TagChange): Reply {
     const object = found(this.objects.get(objectArn), objectArn);
     const replaced = [...tagKeys, ...tags.map(({ key }) => key)];
     object.tags = [

@@ -81,7 +81,7 @@ export class AwsFront {
         return json({ authorizationData: [{ ...this.registryLogin(), proxyEndpoint }] });
       }
       case "ssm:GetParameter": {
-        const { Name } = jsonBody(request);
+        const { Name } = jsonBody<{ Name: string }>(request);
         return Name.startsWith("/aws/service/") ? publicParameter(call, Name) : undefined;
       }
       default:

@@ -2,6 +2,7 @@ import { json, jsonBody, type Reply, type Request } from "../http.js";
 import { arn, found, inUse, type Scope, unsupported } from "./call.js";
 import { ADDON_VERSION, createChild, KINDS } from "./eks-children.js";
 import { type ApiServer, Cluster, DEFAULT_VERSION } from "./eks-cluster.js";
+import type { AccessEntry, AssociatedPolicy, ClusterRequest, EksObject } from "./eks-types.js";
 import type { Moto } from "./moto.js";
 
 /** Every change is complete at once. */
@@ -40,7 +41,7 @@ export class Eks {
     return { clusters: here.map(([, { description }]) => description.name) };
   }
 
-  private async create(scope: Scope, body: any): Promise<object> {
+  private async create(scope: Scope, body: ClusterRequest): Promise<object> {
     const key = arn("eks", scope, `cluster/${body.name}`);
     if (this.clusters.has(key)) throw inUse(`Cluster already exists with name: ${body.name}`);
     const cluster = await Cluster.create(scope, body, this.apiServer(), this.moto);
@@ -54,7 +55,7 @@ export class Eks {
       objects.find((object) => Object.values(object).includes(objectArn)),
       objectArn,
     );
-    owner.tags = { ...owner.tags, ...jsonBody(request).tags };
+    owner.tags = { ...owner.tags, ...jsonBody<EksObject>(request).tags };
     for (const key of request.url.searchParams.getAll("tagKeys")) delete owner.tags[key];
     return { tags: owner.tags };
   }
@@ -68,10 +69,10 @@ function addonVersions(query: URLSearchParams): object {
 
 function belowCluster(cluster: Cluster, [word = "", key, ...rest]: string[], request: Request): object {
   const { method } = request;
-  const body = jsonBody(request);
+  const body = jsonBody<EksObject>(request);
   if (["updates", "update-config", "encryption-config"].includes(word)) {
     if (word !== "updates") cluster.reconfigure(body);
-    else if (method === "POST") cluster.upgrade(body.version);
+    else if (method === "POST") cluster.upgrade(String(body.version));
     return UPDATED;
   }
   const kind = KINDS[word];
@@ -83,7 +84,8 @@ function belowCluster(cluster: Cluster, [word = "", key, ...rest]: string[], req
   if (word === "identity-provider-configs") return identityProvider(cluster, word, key, body);
 
   const child = found(children.get(key), `${kind.resource} ${key}`);
-  if (rest[0] === "access-policies") return accessPolicies(child, method, rest[1] ?? body.policyArn, body);
+  if (rest[0] === "access-policies")
+    return accessPolicies(child as AccessEntry, method, rest[1] ?? String(body.policyArn), body);
   if (method === "POST")
     (kind.update ?? ((old, changes) => Object.assign(old, changes)))(child, body, cluster);
   if (method === "DELETE") {
@@ -99,16 +101,17 @@ function listed(word: string, name: string, child: object): unknown {
   return word === "pod-identity-associations" || word === "capabilities" ? child : name;
 }
 
-function identityProvider(cluster: Cluster, word: string, verb: string, body: any): object {
+function identityProvider(cluster: Cluster, word: string, verb: string, body: EksObject): object {
   if (verb === "associate") return { tags: createChild(cluster, word, body).tags, ...UPDATED };
-  const { name } = body.identityProviderConfig;
+  const { name } = body.identityProviderConfig as { name: string };
   const oidc = found(cluster.children(word).get(name), `identity provider ${name}`);
   if (verb === "disassociate") cluster.children(word).delete(name);
   return { identityProviderConfig: { oidc }, ...UPDATED };
 }
 
-function accessPolicies(entry: any, method: string, policyArn: string, body: object): object {
-  if (method === "POST") entry.policies[policyArn] = { ...body, associatedAt: 1.7e9, modifiedAt: 1.7e9 };
+function accessPolicies(entry: AccessEntry, method: string, policyArn: string, body: EksObject): object {
+  if (method === "POST")
+    entry.policies[policyArn] = { ...(body as AssociatedPolicy), associatedAt: 1.7e9, modifiedAt: 1.7e9 };
   if (method === "DELETE") delete entry.policies[policyArn];
   return {
     associatedAccessPolicies: Object.values(entry.policies),

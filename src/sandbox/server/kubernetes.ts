@@ -11,6 +11,12 @@ import { json, jsonBody, listen, readBody, type Reply, type Request } from "./ht
 const CONTROLLERS =
   "namespace,garbagecollector,serviceaccount,pvc-protection,pv-protection,clusterrole-aggregation";
 
+interface Deployment {
+  metadata: { name: string; namespace: string; uid: string; generation: number };
+  spec: { replicas: number; selector: object; template: { metadata: { labels: object } } };
+  status: { observedGeneration?: number };
+}
+
 /** A real control plane with no nodes. */
 export class Kubernetes {
   port = 0;
@@ -89,7 +95,7 @@ export class Kubernetes {
   }
 
   /** One request as an administrator. A PATCH is a merge patch. */
-  call(method: string, path: string, body?: unknown): Promise<{ status: number; body: any }> {
+  call<Body>(method: string, path: string, body?: unknown): Promise<{ status: number; body: Body }> {
     const type = method === "PATCH" ? "application/merge-patch+json" : "application/json";
     const headers = { authorization: `Bearer ${this.adminToken}`, "content-type": type };
     return new Promise((done, fail) => {
@@ -122,7 +128,7 @@ export class Kubernetes {
   }
 
   private async finishRollouts(): Promise<void> {
-    const { body } = await this.call("GET", "/apis/apps/v1/deployments");
+    const { body } = await this.call<{ items: Deployment[] }>("GET", "/apis/apps/v1/deployments");
     for (const { metadata, spec, status } of body.items) {
       if (status.observedGeneration === metadata.generation) continue;
       const { replicas } = spec;
@@ -145,7 +151,10 @@ export class Kubernetes {
   }
 
   /** Helm waits for a Deployment's ReplicaSet, not for the Deployment. */
-  private async addReadyReplicaSet(owner: any, { replicas, selector, template }: any): Promise<void> {
+  private async addReadyReplicaSet(
+    owner: Deployment["metadata"],
+    { replicas, selector, template }: Deployment["spec"],
+  ): Promise<void> {
     const path = `/apis/apps/v1/namespaces/${owner.namespace}/replicasets`;
     const name = `${owner.name}-${owner.generation}`;
     const reference = { apiVersion: "apps/v1", kind: "Deployment", name: owner.name, uid: owner.uid };
@@ -162,7 +171,7 @@ export class Kubernetes {
 
 /** Any token in the form that EKS takes is an administrator's. */
 export function reviewToken(request: Request): Reply {
-  const authenticated = jsonBody(request).spec.token.startsWith("k8s-aws-v1.");
+  const authenticated = jsonBody<{ spec: { token: string } }>(request).spec.token.startsWith("k8s-aws-v1.");
   const status = { authenticated, user: { username: "iam", groups: ["system:masters"] } };
   return json({ apiVersion: "authentication.k8s.io/v1", kind: "TokenReview", status });
 }

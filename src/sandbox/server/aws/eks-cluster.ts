@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { arn, inUse, invalid, type Scope, xmlValues } from "./call.js";
+import type { ChildOf, ClusterDescription, ClusterRequest, EksObject } from "./eks-types.js";
 import type { Moto } from "./moto.js";
 
 export const OIDC_HOST = "oidc.eks.test";
@@ -15,17 +16,22 @@ export const minorOf = (version: string): number => Number(version.split(".")[1]
 
 /** One EKS cluster, with what belongs to it. */
 export class Cluster {
-  private readonly collections = new Map<string, Map<string, any>>();
+  private readonly collections = new Map<string, Map<string, EksObject>>();
 
   private constructor(
     readonly scope: Scope,
     /** As DescribeCluster gives it. */
-    readonly description: any,
+    readonly description: ClusterDescription,
   ) {}
 
-  static async create(scope: Scope, body: any, apiServer: ApiServer, moto: Moto): Promise<Cluster> {
+  static async create(
+    scope: Scope,
+    body: ClusterRequest,
+    apiServer: ApiServer,
+    moto: Moto,
+  ): Promise<Cluster> {
     const id = randomUUID();
-    const subnet = { Action: "DescribeSubnets", "SubnetId.1": body.resourcesVpcConfig.subnetIds[0] };
+    const subnet = { Action: "DescribeSubnets", "SubnetId.1": body.resourcesVpcConfig.subnetIds[0] ?? "" };
     // A made-up subnet is accepted, so that a test need not build a network.
     const [vpcId] = xmlValues(await moto.query("ec2", scope, subnet), "vpcId");
     const group = await moto.query("ec2", scope, {
@@ -59,21 +65,21 @@ export class Cluster {
       resourcesVpcConfig: {
         publicAccessCidrs: ["0.0.0.0/0"],
         ...body.resourcesVpcConfig,
-        clusterSecurityGroupId: xmlValues(group, "groupId")[0],
+        clusterSecurityGroupId: xmlValues(group, "groupId")[0] ?? "",
         vpcId,
       },
     });
   }
 
   /** Node groups, add-ons and so on, by the word in their URL and then by key. */
-  children(kind: string): Map<string, any> {
-    const collection = this.collections.get(kind) ?? new Map();
+  children<Word extends string>(kind: Word): Map<string, ChildOf<Word>> {
+    const collection = this.collections.get(kind) ?? new Map<string, EksObject>();
     this.collections.set(kind, collection);
-    return collection;
+    return collection as Map<string, ChildOf<Word>>;
   }
 
   /** The cluster and each of its children. */
-  get objects(): any[] {
+  get objects(): EksObject[] {
     return [
       this.description,
       ...[...this.collections.values()].flatMap((children) => [...children.values()]),
@@ -89,10 +95,10 @@ export class Cluster {
     this.description.version = version;
   }
 
-  reconfigure({ clientRequestToken, ...changes }: any): void {
+  reconfigure({ clientRequestToken, ...changes }: EksObject): void {
     for (const [field, value] of Object.entries(changes)) {
       const merges = typeof value === "object" && !Array.isArray(value) && field !== "computeConfig";
-      this.description[field] = merges ? { ...this.description[field], ...value } : value;
+      this.description[field] = merges ? { ...(this.description[field] as object), ...value } : value;
     }
   }
 

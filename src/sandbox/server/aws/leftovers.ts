@@ -14,14 +14,24 @@ const filter = (name: string, value: string): Record<string, string> => ({
   "Filter.1.Value.1": value,
 });
 
-async function rpc(moto: Moto, service: string, scope: Scope, target: string, body = {}): Promise<any> {
+async function rpc<Result>(
+  moto: Moto,
+  service: string,
+  scope: Scope,
+  target: string,
+  body = {},
+): Promise<Result> {
   const headers = { "x-amz-target": target, "content-type": "application/x-amz-json-1.1" };
-  return JSON.parse(await moto.call(service, scope, { headers, body: Buffer.from(JSON.stringify(body)) }));
+  return JSON.parse(
+    await moto.call(service, scope, { headers, body: Buffer.from(JSON.stringify(body)) }),
+  ) as Result;
 }
 
 function jsonList(target: string, list: string, field?: string): Lister {
-  return async (...where) =>
-    ((await rpc(...where, target))[list] ?? []).map((item: any) => (field ? item[field] : item));
+  return async (...where) => {
+    const reply = await rpc<Record<string, (string | Record<string, string>)[]>>(...where, target);
+    return (reply[list] ?? []).map((item) => (typeof item === "string" ? item : (item[field ?? ""] ?? "")));
+  };
 }
 
 const securityGroups: Lister = async (...where) =>
@@ -30,7 +40,13 @@ const securityGroups: Lister = async (...where) =>
 /** A key cannot be deleted at once, so one that waits for its deletion is not left over. */
 const enabledKeys: Lister = async (...where) => {
   const ids = await jsonList("TrentService.ListKeys", "Keys", "KeyId")(...where);
-  const keys = await Promise.all(ids.map((KeyId) => rpc(...where, "TrentService.DescribeKey", { KeyId })));
+  const keys = await Promise.all(
+    ids.map((KeyId) =>
+      rpc<{ KeyMetadata: { KeyId: string; KeyState: string } }>(...where, "TrentService.DescribeKey", {
+        KeyId,
+      }),
+    ),
+  );
   return keys
     .filter(({ KeyMetadata }) => KeyMetadata.KeyState !== "PendingDeletion")
     .map(({ KeyMetadata }) => KeyMetadata.KeyId);
@@ -41,7 +57,7 @@ const buckets: Lister = async (moto, service, scope) =>
 
 const fileSystems: Lister = async (moto, service, scope) => {
   const reply = await moto.call(service, scope, { method: "GET", target: "/2015-02-01/file-systems" });
-  return JSON.parse(reply).FileSystems.map((fileSystem: any) => fileSystem.FileSystemId);
+  return JSON.parse(reply).FileSystems.map((fileSystem: { FileSystemId: string }) => fileSystem.FileSystemId);
 };
 
 /** By service, then by kind. What only exists inside one of these (a route, a role's policy) needs no row. */

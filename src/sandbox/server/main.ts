@@ -1,6 +1,5 @@
 // The sandbox's process. One port serves as the AWS endpoint, as the proxy, and for the harness's controls.
 import { createServer } from "node:http";
-import type { SandboxOptions } from "../sandbox.js";
 import { AwsFront } from "./aws/front.js";
 import { CertificateAuthority } from "./certificates.js";
 import { type Chart, Charts } from "./charts.js";
@@ -15,9 +14,15 @@ export interface ServerAddress {
   readonly clusterEndpoint: string;
 }
 
-const options: SandboxOptions & { directory: string; background?: boolean } = JSON.parse(
-  process.argv[2] ?? "",
-);
+export interface ServerOptions {
+  readonly directory: string;
+  /** Runs a real control plane. Without one, a cluster's endpoint accepts no connection. */
+  readonly kubernetes?: boolean;
+  /** Outlives the process that starts it. */
+  readonly background?: boolean;
+}
+
+const options = JSON.parse(process.argv[2] ?? "") as ServerOptions;
 const daemons = new Daemons(options.directory);
 const authority = new CertificateAuthority(options.directory);
 const kubernetes = new Kubernetes(options.directory, authority);
@@ -57,8 +62,8 @@ async function answer(request: Request): Promise<Reply> {
   const control = /^\/_sandbox\/(.+)$/.exec(request.url.pathname)?.[1];
   if (!control) return aws.answer(request);
   if (control === "token-review") return reviewToken(request);
-  const act: (...args: any[]) => unknown = controls[control as keyof Controls];
-  return json({ result: await act(...jsonBody(request)) });
+  const act = controls[control as keyof Controls] as (...args: unknown[]) => unknown;
+  return json({ result: await act(...jsonBody<unknown[]>(request)) });
 }
 
 let port: number;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { arn, AwsError, inUse, invalid } from "./call.js";
 import { type Cluster, CREATED, minorOf } from "./eks-cluster.js";
+import type { Addon, AddonChange, EksObject, EksTaint, NodeGroup, NodeGroupChange } from "./eks-types.js";
 
 export const ADDON_VERSION = "v1.0.0-eksbuild.1";
 const ASSOCIATIONS = "pod-identity-associations";
@@ -14,10 +15,10 @@ interface Kind {
   /** The resource type in its ARN. */
   readonly resource: string;
   /** Checks a request as AWS does, and gives the object with AWS's defaults. */
-  create(body: any, cluster: Cluster): any;
+  create(body: EksObject, cluster: Cluster): EksObject;
   /** @default the request's fields replace the object's */
-  update?(child: any, body: any, cluster: Cluster): void;
-  delete?(child: any, cluster: Cluster): void;
+  update?(child: EksObject, body: EksObject, cluster: Cluster): void;
+  delete?(child: EksObject, cluster: Cluster): void;
 }
 
 /** What can belong to a cluster, by the word in its URL. */
@@ -28,17 +29,17 @@ export const KINDS: Record<string, Kind> = {
     keyField: "nodegroupName",
     arnField: "nodegroupArn",
     resource: "nodegroup",
-    create: (body, cluster) => {
+    create: (body: NodeGroup, cluster) => {
       checkNodeGroup(body, cluster);
       const version = body.version ?? cluster.description.version;
       return {
-        version,
         releaseVersion: `${version}.0-20260101`,
         amiType: "AL2023_x86_64_STANDARD",
         capacityType: "ON_DEMAND",
         updateConfig: { maxUnavailable: 1 },
         resources: { autoScalingGroups: [{ name: `eks-${body.nodegroupName}` }] },
         ...body,
+        version,
       };
     },
     update: updateNodeGroup,
@@ -57,9 +58,10 @@ export const KINDS: Record<string, Kind> = {
     keyField: "addonName",
     arnField: "addonArn",
     resource: "addon",
-    create: (body, cluster) => updateAddon({ addonVersion: ADDON_VERSION }, body, cluster),
+    create: (body: AddonChange, cluster) =>
+      updateAddon({ addonName: String(body.addonName), addonVersion: ADDON_VERSION }, body, cluster),
     update: updateAddon,
-    delete: (addon, cluster) => updateAddon(addon, { podIdentityAssociations: [] }, cluster),
+    delete: (addon: Addon, cluster) => updateAddon(addon, { podIdentityAssociations: [] }, cluster),
   },
   "access-entries": {
     one: "accessEntry",
@@ -100,7 +102,7 @@ export const KINDS: Record<string, Kind> = {
     arnField: "arn",
     resource: "capability",
     create: (body) => {
-      const argoCd = body.configuration?.argoCd;
+      const argoCd = (body.configuration as { argoCd?: EksObject & { awsIdc?: object } } | undefined)?.argoCd;
       if (argoCd) {
         argoCd.namespace ??= "argocd";
         argoCd.serverUrl = "https://argocd.eks.test";
@@ -115,14 +117,14 @@ export const KINDS: Record<string, Kind> = {
     keyField: "identityProviderConfigName",
     arnField: "identityProviderConfigArn",
     resource: "identityproviderconfig",
-    create: ({ oidc, tags }) => ({ ...oidc, tags }),
+    create: ({ oidc, tags }) => ({ ...(oidc as object), tags }),
   },
 };
 
-export function createChild(cluster: Cluster, kindName: string, body: any): any {
+export function createChild(cluster: Cluster, kindName: string, body: EksObject): EksObject {
   const kind = KINDS[kindName] as Kind;
   const child = kind.create(body, cluster);
-  const key = child[kind.keyField];
+  const key = String(child[kind.keyField]);
   if (cluster.children(kindName).has(key)) throw inUse(`The ${kind.resource} ${key} already exists.`);
   const clusterName = cluster.description.name;
   const childArn = arn("eks", cluster.scope, `${kind.resource}/${clusterName}/${key.replace(/.*:/, "")}`);
@@ -132,8 +134,11 @@ export function createChild(cluster: Cluster, kindName: string, body: any): any 
   return child;
 }
 
-function checkNodeGroup({ scalingConfig = {}, version }: any, cluster: Cluster): void {
-  const { minSize, desiredSize, maxSize } = scalingConfig;
+function checkNodeGroup(
+  { scalingConfig, version }: Pick<NodeGroupChange, "scalingConfig" | "version">,
+  cluster: Cluster,
+): void {
+  const { minSize = 0, desiredSize = minSize, maxSize = Infinity } = scalingConfig ?? {};
   if (minSize > desiredSize)
     throw invalid(`Minimum capacity ${minSize} can't be greater than desired size ${desiredSize}`);
   if (desiredSize > maxSize)
@@ -145,7 +150,11 @@ function checkNodeGroup({ scalingConfig = {}, version }: any, cluster: Cluster):
   }
 }
 
-function updateNodeGroup(group: any, { labels, taints, ...changes }: any, cluster: Cluster): void {
+function updateNodeGroup(
+  group: NodeGroup,
+  { labels, taints, ...changes }: NodeGroupChange,
+  cluster: Cluster,
+): void {
   const scalingConfig = { ...group.scalingConfig, ...changes.scalingConfig };
   checkNodeGroup({ scalingConfig, version: changes.version }, cluster);
   if (changes.version) group.releaseVersion = `${changes.version}.0-20260101`;
@@ -157,20 +166,23 @@ function updateNodeGroup(group: any, { labels, taints, ...changes }: any, cluste
   if (taints) {
     const added = taints.addOrUpdateTaints ?? [];
     const dropped = [...added, ...(taints.removeTaints ?? [])];
-    const stays = (taint: any): boolean =>
+    const stays = (taint: EksTaint): boolean =>
       !dropped.some(({ key, effect }) => key === taint.key && effect === taint.effect);
     group.taints = [...(group.taints ?? []).filter(stays), ...added];
   }
 }
 
 /** An add-on owns its Pod Identity associations, and lists them by ARN. */
-function updateAddon(addon: any, { podIdentityAssociations, ...changes }: any, cluster: Cluster): any {
+function updateAddon(
+  addon: Addon,
+  { podIdentityAssociations, ...changes }: AddonChange,
+  cluster: Cluster,
+): Addon {
   if (podIdentityAssociations) {
     for (const owned of addon.podIdentityAssociations ?? [])
       cluster.children(ASSOCIATIONS).delete(owned.replace(/.*\//, ""));
-    addon.podIdentityAssociations = podIdentityAssociations.map(
-      (association: object) =>
-        createChild(cluster, ASSOCIATIONS, { namespace: "kube-system", ...association }).associationArn,
+    addon.podIdentityAssociations = podIdentityAssociations.map((association: object) =>
+      String(createChild(cluster, ASSOCIATIONS, { namespace: "kube-system", ...association }).associationArn),
     );
   }
   return Object.assign(addon, changes);
