@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Evaluator, descend } from "../../src/commands/migrate/stack/evaluator.js";
-import { Unknown } from "../../src/commands/migrate/values.js";
+import { Evaluator, descend } from "../../src/evaluation/evaluator.js";
+import { Unknown } from "../../src/evaluation/values.js";
 import { literal } from "../../src/terraform/expressions/literal.js";
 import { evaluate } from "../sandbox/index.js";
 

@@ -88,7 +88,7 @@ function asText(report: MigrationReport, out: string): string {
     ...section("To avoid changes in place, you may set", merged(updates, errors)),
     ...report.neededRights.flatMap(({ cluster, server, agent }) =>
       Object.entries({ servers: server, agents: agent }).flatMap(([nodes, policy]) =>
-        section(`New ${nodes} of ${cluster} need these rights, if their instance profile is your own`, [
+        section(`New ${nodes} of ${cluster} need these permissions, if their instance profile is your own`, [
           JSON.stringify(policy, undefined, 2),
         ]),
       ),

@@ -6,10 +6,10 @@ import { staysInPlace } from "./choices.js";
 import { type MigrationBlocks, STAND_IN } from "../../migration/file.js";
 import type { Finding } from "./findings.js";
 import { groupBy } from "./groups.js";
-import type { Scene } from "./stack/scene.js";
+import type { Comparison } from "./comparison.js";
 import { providerReference } from "./stack/stack.js";
 import type { Target } from "./stack/targets.js";
-import { partAt } from "./values.js";
+import { partAt } from "../../evaluation/values.js";
 
 /** A password in the state would be used at each refresh. One that the stack does not set again has expired by then. */
 export function needsImport(target: Target, old: StateResource): boolean {
@@ -19,17 +19,17 @@ export function needsImport(target: Target, old: StateResource): boolean {
 
 /** The blocks that carry out the pairs and forget the given resources, and what stands in their way. */
 export function buildBlocks(
-  scene: Scene,
+  comparison: Comparison,
   forgotten: readonly StateResource[],
 ): { blocks: MigrationBlocks; findings: Finding[] } {
-  const pairs = [...scene.pairs].toSorted(([a], [b]) => (a.address < b.address ? -1 : 1));
+  const pairs = [...comparison.pairs].toSorted(([a], [b]) => (a.address < b.address ? -1 : 1));
   const imported = pairs.filter(([target, old]) => needsImport(target, old));
   const leaving = [...forgotten, ...imported.map(([, old]) => old)];
   const moving = pairs.filter(([target, old]) => !needsImport(target, old) && old.address !== target.address);
-  const isStuck = (old: StateResource): boolean => scene.targets.has(old.address);
+  const isStuck = (old: StateResource): boolean => comparison.targets.has(old.address);
   const forgettable = leaving.filter((old) => !isStuck(old));
-  const removal = remove(scene, forgettable);
-  const standIns = standInProviders(scene, forgettable);
+  const removal = remove(comparison, forgettable);
+  const standIns = standInProviders(comparison, forgettable);
   const blocks = {
     moved: [
       ...moving
@@ -52,7 +52,7 @@ export function buildBlocks(
       .map(([target, old]) => stuck(old, `mv '${old.address}' '${target.address}'`)),
     ...standIns.findings,
     ...changedProviders(
-      scene,
+      comparison,
       pairs.filter(([target, old]) => !needsImport(target, old)),
     ),
   ];
@@ -70,22 +70,22 @@ function stuck({ address }: StateResource, command: string): Finding {
 
 /** A `removed` block takes no keys, and so all instances. Where some must stay, the others first move to a name of their own. */
 function remove(
-  scene: Scene,
-  olds: readonly StateResource[],
+  comparison: Comparison,
+  oldResources: readonly StateResource[],
 ): Required<Pick<MigrationBlocks, "moved" | "removed">> {
-  const leaving = new Set(olds);
-  const staying = scene.olds.filter((old) => !leaving.has(old) && !scene.targetOf(old));
+  const leaving = new Set(oldResources);
+  const staying = comparison.oldResources.filter((old) => !leaving.has(old) && !comparison.targetOf(old));
   const shared = new Set([
     ...staying.map(({ address }) => withoutKeys(address)),
-    ...scene.stack.resources.keys(),
+    ...comparison.stack.resources.keys(),
   ]);
   const isShared = (old: StateResource): boolean =>
-    shared.has(withoutKeys(old.address)) || staysInPlace(scene, old);
-  const moved = olds.filter(isShared).map(({ address, type }) => {
+    shared.has(withoutKeys(old.address)) || staysInPlace(comparison, old);
+  const moved = oldResources.filter(isShared).map(({ address, type }) => {
     const hash = createHash("sha256").update(address).digest("hex").slice(0, 12);
     return { from: address, to: `${type}.forgotten-${hash}` };
   });
-  const whole = olds.filter((old) => !isShared(old)).map(({ address }) => withoutKeys(address));
+  const whole = oldResources.filter((old) => !isShared(old)).map(({ address }) => withoutKeys(address));
   const addresses = [...new Set([...whole, ...moved.map(({ to }) => to)])].sort();
   return { moved, removed: addresses.map((from) => ({ from, lifecycle: { destroy: false } })) };
 }
@@ -99,12 +99,14 @@ const IDLE_SETTINGS: Readonly<Record<string, JsonObject>> = {
 
 /** Terraform starts a resource's old provider block even to forget it. It supplies a default one with no settings. */
 function standInProviders(
-  scene: Scene,
-  olds: readonly StateResource[],
+  comparison: Comparison,
+  oldResources: readonly StateResource[],
 ): { provider: Record<string, JsonObject[]>; findings: Finding[] } {
   const provider: Record<string, JsonObject[]> = {};
   const findings: Finding[] = [];
-  for (const [old] of groupBy(olds, (each) => JSON.stringify([each.provider, each.providerBlock])).values()) {
+  for (const [old] of groupBy(oldResources, (each) =>
+    JSON.stringify([each.provider, each.providerBlock]),
+  ).values()) {
     if (!old) continue;
     const { alias, module } = old.providerBlock ?? {};
     const source = shortSource(old.provider);
@@ -114,8 +116,8 @@ function standInProviders(
       findings.push({ kind: "blocked", address: old.address, message });
     if (module !== undefined)
       block(`has its provider's block in ${module}, which is gone. Run: terraform state rm '${old.address}'`);
-    else if (scene.stack.providers.has(providerReference(name, alias))) continue;
-    else if (settings && sourceIn(scene, name) === source) {
+    else if (comparison.stack.providers.has(providerReference(name, alias))) continue;
+    else if (settings && sourceIn(comparison, name) === source) {
       if (alias ?? Object.keys(settings).length)
         (provider[name] ??= []).push({ "//": STAND_IN, alias, ...settings });
     } else if (alias !== undefined)
@@ -127,10 +129,10 @@ function standInProviders(
 }
 
 /** A resource cannot move from one provider to a fork of it. */
-function changedProviders(scene: Scene, pairs: readonly [Target, StateResource][]): Finding[] {
+function changedProviders(comparison: Comparison, pairs: readonly [Target, StateResource][]): Finding[] {
   const commands = new Map<string, string>();
   for (const [target, old] of pairs) {
-    const [from, to] = [shortSource(old.provider), sourceIn(scene, target.provider.replace(/\..*/, ""))];
+    const [from, to] = [shortSource(old.provider), sourceIn(comparison, target.provider.replace(/\..*/, ""))];
     if (from !== to && from !== "" && from !== "builtin/terraform")
       commands.set(`terraform state replace-provider ${from} ${to}`, old.address);
   }
@@ -141,7 +143,7 @@ function changedProviders(scene: Scene, pairs: readonly [Target, StateResource][
   }));
 }
 
-function sourceIn({ stack }: Scene, name: string): string {
+function sourceIn({ stack }: Comparison, name: string): string {
   return shortSource(textOf(partAt(stack.requiredProviders, [name, "source"])) ?? name);
 }
 

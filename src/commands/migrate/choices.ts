@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import type { StateResource } from "../state/state.js";
 import { enclosingAddresses, withoutKeys, withQuotedKeys } from "../../migration/addresses.js";
-import type { Scene } from "./stack/scene.js";
+import type { Comparison } from "./comparison.js";
 
 /** What the user has decided. */
 export interface Choices {
@@ -12,47 +12,51 @@ export interface Choices {
 }
 
 /** The old resources that `--forget` names. */
-export function chosenToForget(scene: Scene, { forget = [] }: Choices): Set<StateResource> {
+export function chosenToForget(comparison: Comparison, { forget = [] }: Choices): Set<StateResource> {
   const chosen = new Set(forget.map(withQuotedKeys));
   const unused = new Set(chosen);
-  const olds =
+  const oldResources =
     chosen.size === 0
       ? []
-      : scene.olds.filter((old) => {
+      : comparison.oldResources.filter((old) => {
           const named = [...enclosingAddresses(old)].filter((address) => chosen.has(address));
           for (const address of named) unused.delete(address);
           return named.length > 0;
         });
   for (const address of unused) {
-    const known = new Set(scene.olds.flatMap((old) => [...enclosingAddresses(old)]));
+    const known = new Set(comparison.oldResources.flatMap((old) => [...enclosingAddresses(old)]));
     throw new Error(`--forget ${address} names nothing in the old state.${suggestion(address, known)}`);
   }
-  return new Set(olds);
+  return new Set(oldResources);
 }
 
 /** Pairs what `--map` names. */
-export function applyMaps(scene: Scene, { map = [] }: Choices, forgotten: ReadonlySet<StateResource>): void {
-  const olds = new Map(scene.olds.map((old) => [old.address, old]));
+export function applyMaps(
+  comparison: Comparison,
+  { map = [] }: Choices,
+  forgotten: ReadonlySet<StateResource>,
+): void {
+  const oldResources = new Map(comparison.oldResources.map((old) => [old.address, old]));
   for (const text of new Set(map)) {
     const refuse = (cause: string): Error => new Error(`--map ${text} ${cause}`);
     // A key may hold an equals sign.
     const [, from, to] = /^((?:[^=[]|\[[^\]]*\])+)=(.+)$/.exec(text)?.map(withQuotedKeys) ?? [];
     if (!from || !to) throw refuse("is not of the form OLD=NEW.");
-    const [old, target] = [olds.get(from), scene.targets.get(to)];
-    if (!old) throw refuse(`names no resource of the old state.${suggestion(from, olds.keys())}`);
-    if (!target) throw refuse(`names no resource of the stack.${suggestion(to, scene.targets.keys())}`);
+    const [old, target] = [oldResources.get(from), comparison.targets.get(to)];
+    if (!old) throw refuse(`names no resource of the old state.${suggestion(from, oldResources.keys())}`);
+    if (!target) throw refuse(`names no resource of the stack.${suggestion(to, comparison.targets.keys())}`);
     if (old.type !== target.type) throw refuse(`pairs two types, ${old.type} and ${target.type}.`);
     if (forgotten.has(old)) throw refuse("names a resource that --forget names too. Choose one.");
-    if (scene.targetOf(old) ?? scene.pairs.get(target))
+    if (comparison.targetOf(old) ?? comparison.pairs.get(target))
       throw refuse("names a resource that another --map names too.");
-    scene.pair(target, old);
+    comparison.pair(target, old);
   }
 }
 
 /** Whether the stack keeps an old resource in a module, or in a resource whose instances only a plan can tell. */
-export function staysInPlace({ stack, opaque }: Scene, { address }: StateResource): boolean {
+export function staysInPlace({ stack, unexpanded }: Comparison, { address }: StateResource): boolean {
   const [first, module = ""] = withoutKeys(address).split(".");
-  return first === "module" ? Object.hasOwn(stack.modules, module) : opaque.has(withoutKeys(address));
+  return first === "module" ? Object.hasOwn(stack.modules, module) : unexpanded.has(withoutKeys(address));
 }
 
 function suggestion(given: string, known: Iterable<string>): string {

@@ -2,8 +2,8 @@ import type { StateResource } from "../state/state.js";
 import { buildBlocks, needsImport } from "./blocks.js";
 import { comparePair, type Update } from "./checks/differences.js";
 import { loss, reasonToForget } from "./checks/leftovers.js";
-import { checkRights } from "./checks/permissions.js";
-import { checkRke2, type NeededRights, neededRights } from "./checks/rke2.js";
+import { checkPermissions } from "./checks/permissions.js";
+import { checkRke2, type NeededPermissions, neededPermissions } from "./checks/rke2.js";
 import { checkWorkload } from "./checks/workloads.js";
 import { applyMaps, type Choices, chosenToForget, staysInPlace } from "./choices.js";
 import type { MigrationBlocks } from "../../migration/file.js";
@@ -12,7 +12,7 @@ import { groupBy } from "./groups.js";
 import type { Match } from "./pairing/matching.js";
 import { pairAll } from "./pairing/pairing.js";
 import { regionOf } from "./stack/lookups.js";
-import { Scene } from "./stack/scene.js";
+import { Comparison } from "./comparison.js";
 import type { Stack } from "./stack/stack.js";
 
 /** What moving a state to a stack comes to. It holds no secret. */
@@ -26,7 +26,7 @@ export interface MigrationReport {
   readonly untouched: readonly string[];
   readonly updates: readonly Update[];
   readonly findings: readonly Finding[];
-  readonly neededRights: readonly NeededRights[];
+  readonly neededRights: readonly NeededPermissions[];
 }
 
 const MAX_CANDIDATES = 10;
@@ -37,39 +37,39 @@ export function planMigration(
   stack: Stack,
   choices: Choices = {},
 ): { report: MigrationReport; blocks: MigrationBlocks } {
-  const scene = new Scene(stack, state);
-  const chosen = chosenToForget(scene, choices);
-  applyMaps(scene, choices, chosen);
-  pairByAddress(scene, chosen);
-  const untouched = scene.olds.filter(
-    (old) => !chosen.has(old) && !scene.targetOf(old) && staysInPlace(scene, old),
+  const comparison = new Comparison(stack, state);
+  const chosen = chosenToForget(comparison, choices);
+  applyMaps(comparison, choices, chosen);
+  pairByAddress(comparison, chosen);
+  const untouched = comparison.oldResources.filter(
+    (old) => !chosen.has(old) && !comparison.targetOf(old) && staysInPlace(comparison, old),
   );
-  const doubts = pairAll(scene, new Set([...chosen, ...untouched]));
+  const ambiguities = pairAll(comparison, new Set([...chosen, ...untouched]));
 
   const kept = new Set(untouched);
-  const left = scene.olds.filter((old) => !scene.targetOf(old) && !kept.has(old));
+  const left = comparison.oldResources.filter((old) => !comparison.targetOf(old) && !kept.has(old));
   const reasons = new Map(
-    left.map((old) => [old, chosen.has(old) ? "--forget" : reasonToForget(scene, old)]),
+    left.map((old) => [old, chosen.has(old) ? "--forget" : reasonToForget(comparison, old)]),
   );
   const forgotten = left.filter((old) => reasons.get(old));
-  const { blocks, findings: obstacles } = buildBlocks(scene, forgotten);
-  const pairs = scene.olds.flatMap((old) =>
-    [scene.targetOf(old) ?? []].flat().map((target) => ({ target, old })),
+  const { blocks, findings: obstacles } = buildBlocks(comparison, forgotten);
+  const pairs = comparison.oldResources.flatMap((old) =>
+    [comparison.targetOf(old) ?? []].flat().map((target) => ({ target, old })),
   );
-  const compared = pairs.map(({ target, old }) => comparePair(scene, target, old));
+  const compared = pairs.map(({ target, old }) => comparePair(comparison, target, old));
   const findings = [
-    ...checkRegions(scene),
+    ...checkRegions(comparison),
     ...obstacles,
     ...unpaired(
-      scene,
+      comparison,
       left.filter((old) => !reasons.get(old)),
-      doubts,
+      ambiguities,
     ),
     ...pairs.filter(({ old }) => old.tainted).map(({ old }) => tainted(old)),
     ...compared.flatMap((result) => result.findings),
-    ...checkRights(scene),
-    ...checkRke2(scene),
-    ...pairs.flatMap(({ target, old }) => [...checkWorkload(scene, target, old)]),
+    ...checkPermissions(comparison),
+    ...checkRke2(comparison),
+    ...pairs.flatMap(({ target, old }) => [...checkWorkload(comparison, target, old)]),
   ];
   const report = {
     safe: !findings.some(isError),
@@ -78,42 +78,48 @@ export function planMigration(
       to: target.address,
       ...(needsImport(target, old) && { imported: true as const }),
     })),
-    created: [...scene.targets.values()]
-      .filter((target) => !scene.pairs.has(target))
+    created: [...comparison.targets.values()]
+      .filter((target) => !comparison.pairs.has(target))
       .map(({ address }) => address)
       .sort(),
     forgotten: forgotten.map((old) => ({ address: old.address, reason: reasons.get(old) ?? "" })),
     untouched: untouched.map(({ address }) => address),
     updates: compared.flatMap(({ update }) => update ?? []),
     findings,
-    neededRights: neededRights(scene),
+    neededRights: neededPermissions(comparison),
   };
   return { report, blocks };
 }
 
 /** Terraform pairs these whatever the file says. */
-function pairByAddress(scene: Scene, forgotten: ReadonlySet<StateResource>): void {
-  for (const old of scene.olds) {
-    const target = scene.targets.get(old.address);
-    if (target && !forgotten.has(old) && !scene.targetOf(old) && !scene.pairs.has(target))
-      scene.pair(target, old);
+function pairByAddress(comparison: Comparison, forgotten: ReadonlySet<StateResource>): void {
+  for (const old of comparison.oldResources) {
+    const target = comparison.targets.get(old.address);
+    if (target && !forgotten.has(old) && !comparison.targetOf(old) && !comparison.pairs.has(target))
+      comparison.pair(target, old);
   }
 }
 
 /** An old resource in doubt is listed once, with the strongest evidence that names it. */
-function unpaired(scene: Scene, olds: readonly StateResource[], doubts: readonly Match[]): Finding[] {
-  const doubtOf = new Map(
-    doubts.toReversed().flatMap((doubt) => doubt.olds.map((old) => [old, doubt] as const)),
+function unpaired(
+  comparison: Comparison,
+  oldResources: readonly StateResource[],
+  ambiguities: readonly Match[],
+): Finding[] {
+  const ambiguityOf = new Map(
+    ambiguities
+      .toReversed()
+      .flatMap((ambiguity) => ambiguity.oldResources.map((old) => [old, ambiguity] as const)),
   );
   const list = (items: readonly { address: string }[]): string =>
     items
       .slice(0, MAX_CANDIDATES)
       .map(({ address }) => address)
       .join(" or ") + (items.length > MAX_CANDIDATES ? ` or ${items.length - MAX_CANDIDATES} more` : "");
-  return olds.map((old) => {
-    const doubt = doubtOf.get(old);
-    if (!doubt) return loss(scene, old);
-    const message = `cannot be paired for sure: ${list(doubt.targets)} could be ${list(doubt.olds)}. Decide with --map OLD=NEW, or --forget.`;
+  return oldResources.map((old) => {
+    const ambiguity = ambiguityOf.get(old);
+    if (!ambiguity) return loss(comparison, old);
+    const message = `cannot be paired for sure: ${list(ambiguity.targets)} could be ${list(ambiguity.oldResources)}. Decide with --map OLD=NEW, or --forget.`;
     return { kind: "ambiguous", address: old.address, message };
   });
 }
@@ -127,9 +133,10 @@ function tainted({ address }: StateResource): Finding {
 }
 
 /** In another region Terraform would find nothing, and build everything again. */
-function checkRegions(scene: Scene): Finding[] {
-  const moves = groupBy(scene.pairs, ([target, old]) => {
-    const wanted = scene.wanted(target, "region") ?? scene.providerSetting(target.provider, "region");
+function checkRegions(comparison: Comparison): Finding[] {
+  const moves = groupBy(comparison.pairs, ([target, old]) => {
+    const wanted =
+      comparison.wanted(target, "region") ?? comparison.providerSetting(target.provider, "region");
     const held = regionOf(old);
     return typeof wanted === "string" && held && wanted !== held
       ? `is in ${held}, and the stack has it in ${wanted}`

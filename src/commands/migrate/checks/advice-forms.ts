@@ -1,14 +1,15 @@
 import { type JsonObject, listOf, objectOf, textOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import type { Props } from "../findings.js";
-import type { Scene } from "../stack/scene.js";
+import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { fingerprint, isRecord, itemsOf, partAt } from "../values.js";
+import { isRecord, itemsOf, partAt } from "../../../evaluation/values.js";
+import { fingerprint } from "../values.js";
 import { isPartOf, optionPath } from "./constructs.js";
 
 /** A pair that differs at a path. */
 export interface Difference {
-  readonly scene: Scene;
+  readonly comparison: Comparison;
   readonly target: Target;
   readonly old: StateResource;
   readonly path: readonly string[];
@@ -33,8 +34,8 @@ export function asProp(value: unknown, isBlock = false): unknown {
   return Object.fromEntries(fields.map(([key, item]) => [camelCase(key), asField(key, item)]));
 }
 
-export const option: Advice = ({ scene, target, path }, value) => ({
-  [optionPath(scene, target, camelCase(path[0] ?? ""))]: value ?? "",
+export const option: Advice = ({ comparison, target, path }, value) => ({
+  [optionPath(comparison, target, camelCase(path[0] ?? ""))]: value ?? "",
 });
 export const block: Advice = ({ path }, value) => ({ [camelCase(path[0] ?? "")]: asProp(value, true) });
 export const field: Advice = ({ path, old }) => ({
@@ -50,7 +51,7 @@ export const keyedBy =
   });
 
 /** A name with Terraform's suffix is kept by its prefix, so that the names derived from it stay too. */
-export const name: Advice = ({ scene, target, old, path }) => {
+export const name: Advice = ({ comparison, target, old, path }) => {
   const attribute = (path[0] ?? "").replace("_prefix", "");
   const prefix = textOf(old.attributes[`${attribute}_prefix`]);
   const separator = target.part === "aws_iam_policy.cluster.encryption" ? "" : "-";
@@ -58,20 +59,20 @@ export const name: Advice = ({ scene, target, old, path }) => {
   const usesPrefix = target.config[`${attribute}_prefix`] !== undefined;
   const value = byPrefix ? prefix?.slice(0, prefix.length - separator.length) : old.attributes[attribute];
   return {
-    [optionPath(scene, target, "name")]: value,
-    ...(byPrefix !== usesPrefix && { [optionPath(scene, target, "useNamePrefix")]: byPrefix }),
+    [optionPath(comparison, target, "name")]: value,
+    ...(byPrefix !== usesPrefix && { [optionPath(comparison, target, "useNamePrefix")]: byPrefix }),
   };
 };
 
 /** A tag that all of the construct's old resources have belongs in its `tags`. */
-function tagProps({ scene, target }: Difference, tags: JsonObject, ownProp: string): Props {
-  const tagged = scene.siblings(target).flatMap((sibling) => {
-    const held = scene.pairs.get(sibling)?.attributes.tags;
+function tagProps({ comparison, target }: Difference, tags: JsonObject, ownProp: string): Props {
+  const tagged = comparison.siblings(target).flatMap((sibling) => {
+    const held = comparison.pairs.get(sibling)?.attributes.tags;
     return fingerprint(held) === "" ? [] : [objectOf(held)];
   });
   const entries = Object.entries(tags).flatMap(([key, value]) => {
     const isShared = tagged.every((held) => (held[key] ?? null) === value);
-    if (!isShared && isPartOf(scene, target, "rke2")) return [];
+    if (!isShared && isPartOf(comparison, target, "rke2")) return [];
     return [[`${isShared ? "tags" : ownProp}[${JSON.stringify(key)}]`, value]];
   });
   return Object.fromEntries(entries);
@@ -87,15 +88,15 @@ const OWN_TAGS: Readonly<Record<string, (tier: string) => string>> = {
 };
 
 export const tag: Advice = (difference) => {
-  const { scene, target, old, path } = difference;
+  const { comparison, target, old, path } = difference;
   const [, key = ""] = path;
   const value = objectOf(old.attributes.tags)[key];
-  const ownProp = OWN_TAGS[target.type]?.(tierOf(target)) ?? optionPath(scene, target, "tags");
+  const ownProp = OWN_TAGS[target.type]?.(tierOf(target)) ?? optionPath(comparison, target, "tags");
   return value === undefined || key === "Name" ? {} : tagProps(difference, { [key]: value }, ownProp);
 };
 
 export const launchTags: Advice = (difference, value) => {
-  const wanted = itemsOf(difference.scene.wanted(difference.target, "tag_specifications"));
+  const wanted = itemsOf(difference.comparison.wanted(difference.target, "tag_specifications"));
   const [held = {}, asked = {}] = [itemsOf(value), wanted].map(([first]) => objectOf(objectOf(first).tags));
   const keys = Object.keys({ ...held, ...asked }).filter((key) => held[key] !== asked[key]);
   const [heldTypes, askedTypes] = [itemsOf(value), wanted].map((list) =>
@@ -114,8 +115,8 @@ export const launchTags: Advice = (difference, value) => {
 /** One attribute of the old module's subnets of the same tier, in order. */
 export const ofSubnets =
   (prop: (tier: string) => string, attribute: string): Advice =>
-  ({ scene, target, old }) => {
-    const subnets = scene.namesakes(old);
+  ({ comparison, target, old }) => {
+    const subnets = comparison.oldInstances(old);
     return { [prop(tierOf(target))]: subnets.map(({ attributes }) => attributes[attribute]) };
   };
 

@@ -1,6 +1,7 @@
 import { listOf, objectOf, textOf } from "../../state/json.js";
 import { type Props, withheld } from "../findings.js";
-import { fingerprint, itemsOf, partAt } from "../values.js";
+import { itemsOf, partAt } from "../../../evaluation/values.js";
+import { fingerprint } from "../values.js";
 import {
   type Advice,
   asProp,
@@ -21,10 +22,10 @@ import { isPartOf } from "./constructs.js";
 
 /** The props that make the stack ask for what the old resource has. No secret is among their values. */
 export function propsToKeep(difference: Difference): Props {
-  const { scene, target, old, path } = difference;
+  const { comparison, target, old, path } = difference;
   const [attribute = ""] = path;
   if (target.part === undefined || old.sensitive.includes(attribute)) return {};
-  const table = isPartOf(scene, target, "rke2") ? RKE2 : GENERAL;
+  const table = isPartOf(comparison, target, "rke2") ? RKE2 : GENERAL;
   for (const length of [2, 1]) {
     const start = path.slice(0, length);
     const keys = [target.part, target.type, "*"].map((owner) => `${owner} ${start.join(".")}`);
@@ -70,8 +71,9 @@ const GENERAL: Table = {
     ofSubnets(() => "azs", "availability_zone"),
   ),
   "aws_subnet map_public_ip_on_launch": "mapPublicIpOnLaunch",
-  "aws_route_table_association route_table_id": ({ scene, old }) => ({
-    singleNatGateway: scene.oldsIn(old.module).filter(({ type }) => type === "aws_nat_gateway").length === 1,
+  "aws_route_table_association route_table_id": ({ comparison, old }) => ({
+    singleNatGateway:
+      comparison.oldInModule(old.module).filter(({ type }) => type === "aws_nat_gateway").length === 1,
   }),
   ...all("aws_default_security_group", "ingress egress", () => ({ manageDefaultSecurityGroup: false })),
   ...all("aws_default_network_acl", "ingress egress", () => ({ manageDefaultNetworkAcl: false })),

@@ -1,5 +1,5 @@
 import { propPath } from "../../../terraform/problem.js";
-import type { Scene } from "../stack/scene.js";
+import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
 
 /** The constructs whose props need telling apart, each by a part that only it has. */
@@ -14,8 +14,10 @@ const MARKS = {
 
 type ConstructKind = keyof typeof MARKS;
 
-export function isPartOf(scene: Scene, target: Target, kind: ConstructKind): boolean {
-  return target.part !== undefined && scene.siblings(target).some(({ part = "" }) => MARKS[kind].test(part));
+export function isPartOf(comparison: Comparison, target: Target, kind: ConstructKind): boolean {
+  return (
+    target.part !== undefined && comparison.siblings(target).some(({ part = "" }) => MARKS[kind].test(part))
+  );
 }
 
 /** The prop that holds the options of a part, by the part's id and then by its type. */
@@ -37,17 +39,18 @@ const OPTIONS: Readonly<Record<string, string>> = {
 };
 
 /** The path of one option of a part, such as `nodeIamRole.name`. */
-export function optionPath(scene: Scene, target: Target, option: string): string {
+export function optionPath(comparison: Comparison, target: Target, option: string): string {
   const { part = "", type } = target;
-  if (isHybridRole(scene, target)) return flatOption(part, option);
-  const isRke2Role = type === "aws_iam_role" && isPartOf(scene, target, "rke2");
-  const isGroupProfile = type === "aws_iam_instance_profile" && isPartOf(scene, target, "self-managed");
+  if (isHybridRole(comparison, target)) return flatOption(part, option);
+  const isRke2Role = type === "aws_iam_role" && isPartOf(comparison, target, "rke2");
+  const isGroupProfile = type === "aws_iam_instance_profile" && isPartOf(comparison, target, "self-managed");
   const prop = isRke2Role || isGroupProfile ? "iamRole" : (OPTIONS[part] ?? OPTIONS[type]);
   return prop === undefined ? option : `${prop}.${option}`;
 }
 
-function isHybridRole(scene: Scene, target: Target): boolean {
-  const role = scene.sibling(target, "aws_iam_role.intermediate") ?? scene.sibling(target, "aws_iam_role");
+function isHybridRole(comparison: Comparison, target: Target): boolean {
+  const role =
+    comparison.sibling(target, "aws_iam_role.intermediate") ?? comparison.sibling(target, "aws_iam_role");
   return /(ssm|rolesanywhere)\.amazonaws\.com/.test(String(role?.config.assume_role_policy));
 }
 

@@ -2,10 +2,11 @@ import { objectOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { type Finding, type Fix, fixOf } from "../findings.js";
 import { groupBy } from "../groups.js";
-import { heldValue, wantedValue } from "../pairing/identities.js";
-import { argumentsOf, MANIFEST_FIELDS, type Scene } from "../stack/scene.js";
+import { stateValue, wantedValue } from "../pairing/identities.js";
+import { argumentsOf, MANIFEST_FIELDS, type Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { itemsOf, type Mismatch, mismatches, partAt, Unknown } from "../values.js";
+import { itemsOf, partAt, Unknown } from "../../../evaluation/values.js";
+import { type Mismatch, mismatches } from "../values.js";
 import { propsToKeep } from "./advice.js";
 import { isPartOf } from "./constructs.js";
 import { clearedAttributes, type Effect, effectOf, hasKnownEffects, PROVIDER_DEFAULTS } from "./effects.js";
@@ -18,7 +19,7 @@ export interface Update {
 }
 
 /** Settings of the provider's own, which change nothing that runs. */
-const PASSED_OVER = ["timeouts", "region"];
+const IGNORED = ["timeouts", "region"];
 const MAPS = ["tags", "labels"];
 
 const CONSEQUENCES: Record<Effect, string> = {
@@ -29,19 +30,19 @@ const CONSEQUENCES: Record<Effect, string> = {
 
 /** What the stack would do to the old resource that it takes over. */
 export function comparePair(
-  scene: Scene,
+  comparison: Comparison,
   target: Target,
   old: StateResource,
 ): { findings: Finding[]; update?: Update } {
   const { address } = old;
-  const groups = groupBy(differences(scene, target, old), (mismatch) =>
-    outcomeOf(scene, target, old, mismatch),
+  const groups = groupBy(differences(comparison, target, old), (mismatch) =>
+    outcomeOf(comparison, target, old, mismatch),
   );
   const describe = (found: readonly Mismatch[]): { attributes: string[]; fix?: Fix } => ({
     attributes: [...new Set(found.map(({ path }) => nameOf(old, path)))].sort(),
     fix: fixOf(
       target,
-      Object.assign({}, ...found.map(({ path }) => propsToKeep({ scene, target, old, path }))),
+      Object.assign({}, ...found.map(({ path }) => propsToKeep({ comparison, target, old, path }))),
     ),
   });
   const findings = [...groups].flatMap(([kind, found]): Finding[] => {
@@ -68,7 +69,7 @@ function nameOf(old: StateResource, path: readonly string[]): string {
   return path.slice(0, old.sensitive.includes(path[0] ?? "") ? 1 : 2).join(".");
 }
 
-function differences(scene: Scene, target: Target, old: StateResource): Mismatch[] {
+function differences(comparison: Comparison, target: Target, old: StateResource): Mismatch[] {
   const { type, config } = target;
   const ignored = itemsOf(partAt(config, ["lifecycle", "ignore_changes"])).map((path) =>
     String(path).replace(/\[0\]/g, ""),
@@ -76,10 +77,10 @@ function differences(scene: Scene, target: Target, old: StateResource): Mismatch
   const fields = type === "kubectl_manifest" ? MANIFEST_FIELDS.keys() : [];
   const attributes = new Set([...argumentsOf(config), ...clearedAttributes(type), ...fields]);
   return [...attributes]
-    .filter((attribute) => !PASSED_OVER.includes(attribute) && !ignored.includes("all"))
+    .filter((attribute) => !IGNORED.includes(attribute) && !ignored.includes("all"))
     .flatMap((attribute) => {
       const [wanted, held] =
-        attribute === "tags" ? allTags(scene, target, old) : sides(scene, target, old, attribute);
+        attribute === "tags" ? allTags(comparison, target, old) : sides(comparison, target, old, attribute);
       const isData = type === "aws_launch_template" && attribute !== "metadata_options";
       const exact = wanted === undefined || isData || MAPS.includes(attribute);
       return mismatches(wanted, held, exact).map((found) => ({ ...found, path: [attribute, ...found.path] }));
@@ -87,16 +88,19 @@ function differences(scene: Scene, target: Target, old: StateResource): Mismatch
     .filter(({ path }) => !ignored.some((start) => `${path.join(".")}.`.startsWith(`${start}.`)));
 }
 
-function sides(scene: Scene, target: Target, old: StateResource, attribute: string): unknown[] {
+function sides(comparison: Comparison, target: Target, old: StateResource, attribute: string): unknown[] {
   const fallback = PROVIDER_DEFAULTS[`${target.type}.${attribute}`];
-  return [wantedValue(scene, target, attribute) ?? fallback, heldValue(scene, old, attribute) ?? fallback];
+  return [
+    wantedValue(comparison, target, attribute) ?? fallback,
+    stateValue(comparison, old, attribute) ?? fallback,
+  ];
 }
 
 /** With the provider's default tags, on both sides. */
-function allTags(scene: Scene, target: Target, { attributes }: StateResource): unknown[] {
-  const own = scene.wanted(target, "tags");
+function allTags(comparison: Comparison, target: Target, { attributes }: StateResource): unknown[] {
+  const own = comparison.wanted(target, "tags");
   const inherited = attributes.tags_all
-    ? partAt(scene.providerSetting(target.provider, "default_tags"), ["tags"])
+    ? partAt(comparison.providerSetting(target.provider, "default_tags"), ["tags"])
     : {};
   const wanted = [own, inherited].find((tags) => tags instanceof Unknown) ?? {
     ...objectOf(inherited),
@@ -106,7 +110,7 @@ function allTags(scene: Scene, target: Target, { attributes }: StateResource): u
 }
 
 function outcomeOf(
-  scene: Scene,
+  comparison: Comparison,
   target: Target,
   old: StateResource,
   { path, isCertain }: Mismatch,
@@ -114,7 +118,7 @@ function outcomeOf(
   const [attribute = ""] = path;
   if (!hasKnownEffects(target.type) && attribute !== "tags") return isCertain ? "unchecked" : undefined;
   const effect = effectOf(target.type, path);
-  if (!effect || isHarmless(scene, target, old, effect, path))
+  if (!effect || isHarmless(comparison, target, old, effect, path))
     return isCertain || isLookedUp(target, attribute) ? "update" : undefined;
   return isCertain || isLookedUp(target, attribute) ? effect : "unchecked";
 }
@@ -127,7 +131,7 @@ function isLookedUp({ config, part }: Target, attribute: string): boolean {
 }
 
 function isHarmless(
-  scene: Scene,
+  comparison: Comparison,
   target: Target,
   old: StateResource,
   effect: Effect,
@@ -135,9 +139,11 @@ function isHarmless(
 ): boolean {
   const held = partAt(old.attributes, path);
   if (effect === "cut-off") return itemsOf(held).every((item) => !item);
-  if (path[0] === "desired_capacity") return Number(scene.wanted(target, "desired_capacity")) > Number(held);
+  if (path[0] === "desired_capacity")
+    return Number(comparison.wanted(target, "desired_capacity")) > Number(held);
   if (effect !== "roll" || target.type !== "aws_launch_template") return false;
   // Other groups use a new version for new nodes only.
-  const refreshes = scene.sibling(target, "aws_autoscaling_group")?.config.instance_refresh !== undefined;
-  return target.part !== undefined && !refreshes && !isPartOf(scene, target, "managed");
+  const refreshes =
+    comparison.sibling(target, "aws_autoscaling_group")?.config.instance_refresh !== undefined;
+  return target.part !== undefined && !refreshes && !isPartOf(comparison, target, "managed");
 }

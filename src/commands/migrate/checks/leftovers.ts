@@ -2,9 +2,9 @@ import { textOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { type Finding, type Fix, fixOf, type Props, withheld } from "../findings.js";
 import { only } from "../groups.js";
-import type { Scene } from "../stack/scene.js";
+import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { partAt } from "../values.js";
+import { partAt } from "../../../evaluation/values.js";
 import { asProp } from "./advice-forms.js";
 import { isPartOf, optionPath } from "./constructs.js";
 import { isOnOutsideRole } from "./rke2.js";
@@ -12,30 +12,33 @@ import { isOnOutsideRole } from "./rke2.js";
 const BOOKKEEPING = ["time_sleep", "null_resource", "terraform_data"];
 
 /** Why an old resource with no counterpart is forgotten without being asked, if it is. */
-export function reasonToForget(scene: Scene, old: StateResource): string | undefined {
+export function reasonToForget(comparison: Comparison, old: StateResource): string | undefined {
   if (BOOKKEEPING.includes(old.type)) return "bookkeeping";
-  if (old.type === "aws_s3_bucket_acl" && holder(scene, "aws_s3_bucket", "bucket", old.attributes.bucket))
+  if (
+    old.type === "aws_s3_bucket_acl" &&
+    holder(comparison, "aws_s3_bucket", "bucket", old.attributes.bucket)
+  )
     return "the bucket needs no ACL";
-  if (isOnOutsideRole(scene, old)) return "running nodes keep these rights";
+  if (isOnOutsideRole(comparison, old)) return "running nodes keep these permissions";
   const isAwsAuth =
     /^kubernetes_config_map/.test(old.type) && partAt(old.attributes, ["metadata", "name"]) === "aws-auth";
   return isAwsAuth ? "nodes and people keep their rows" : undefined;
 }
 
 /** An old resource that nothing takes over. */
-export function loss(scene: Scene, old: StateResource): Finding {
-  const fix = fixToKeep(scene, old);
+export function loss(comparison: Comparison, old: StateResource): Finding {
+  const fix = fixToKeep(comparison, old);
   const ways = fix ? "" : " Declare it in the stack, pair it with --map, or leave it running with --forget.";
   return { kind: "destroy", address: old.address, message: `would be destroyed.${ways}`, fix };
 }
 
 /** The library's part that takes over the old resource with this attribute. */
-function holder(scene: Scene, type: string, attribute: string, value: unknown): Target | undefined {
-  const target = scene.targetOf(only(scene.oldsWith(type, attribute, value)));
+function holder(comparison: Comparison, type: string, attribute: string, value: unknown): Target | undefined {
+  const target = comparison.targetOf(only(comparison.oldWithValue(type, attribute, value)));
   return target?.part === undefined ? undefined : target;
 }
 
-function fixToKeep(scene: Scene, old: StateResource): Fix | undefined {
+function fixToKeep(comparison: Comparison, old: StateResource): Fix | undefined {
   const { attributes } = old;
   const entry = (prop: string, key: unknown, value: unknown): Props => ({
     [`${prop}[${JSON.stringify(String(key))}]`]: value,
@@ -43,40 +46,46 @@ function fixToKeep(scene: Scene, old: StateResource): Fix | undefined {
   const pick = (...names: string[]): unknown =>
     asProp(Object.fromEntries(names.map((name) => [name, attributes[name]])));
   const inModule = (type: string): Target | undefined =>
-    holder(scene, type, "id", scene.oldsIn(old.module).find((other) => other.type === type)?.attributes.id);
-  const cluster = (): Target | undefined => holder(scene, "aws_eks_cluster", "name", attributes.cluster_name);
+    holder(
+      comparison,
+      type,
+      "id",
+      comparison.oldInModule(old.module).find((other) => other.type === type)?.attributes.id,
+    );
+  const cluster = (): Target | undefined =>
+    holder(comparison, "aws_eks_cluster", "name", attributes.cluster_name);
   const on = (target: Target | undefined, props: (target: Target) => Props): Fix | undefined =>
     target && fixOf(target, props(target));
 
   switch (old.type) {
     case "aws_iam_role_policy_attachment":
-      return on(holder(scene, "aws_iam_role", "name", attributes.role), (role) =>
+      return on(holder(comparison, "aws_iam_role", "name", attributes.role), (role) =>
         entry(
-          optionPath(scene, role, "additionalPolicies"),
+          optionPath(comparison, role, "additionalPolicies"),
           String(attributes.policy_arn).split("/").at(-1),
           attributes.policy_arn,
         ),
       );
     case "aws_iam_role_policy":
-      return on(holder(scene, "aws_iam_role", "name", attributes.role), (role) =>
-        old.name === "controller" && isPartOf(scene, role, "karpenter")
+      return on(holder(comparison, "aws_iam_role", "name", attributes.role), (role) =>
+        old.name === "controller" && isPartOf(comparison, role, "karpenter")
           ? { enableInlinePolicy: true }
-          : { [optionPath(scene, role, "policyStatements")]: withheld("this policy's statements") },
+          : { [optionPath(comparison, role, "policyStatements")]: withheld("this policy's statements") },
       );
     case "aws_subnet":
       return on(inModule("aws_vpc"), () => {
-        const blocks = scene.namesakes(old).map((subnet) => subnet.attributes.cidr_block);
+        const blocks = comparison.oldInstances(old).map((subnet) => subnet.attributes.cidr_block);
         return ["public", "private", "intra"].includes(old.name) ? { [`${old.name}Subnets`]: blocks } : {};
       });
     case "aws_kms_alias":
-      return on(holder(scene, "aws_kms_key", "id", attributes.target_key_id), () => ({
+      return on(holder(comparison, "aws_kms_key", "id", attributes.target_key_id), () => ({
         "kmsKey.aliases": [String(attributes.name).replace("alias/", "")],
       }));
     case "aws_ec2_tag":
       return on(inModule("aws_eks_cluster"), () => entry("tags", attributes.key, attributes.value));
     case "aws_security_group_rule":
-      return on(holder(scene, "aws_security_group", "id", attributes.security_group_id), (group) => {
-        if (!isPartOf(scene, group, "cluster")) return {};
+      return on(holder(comparison, "aws_security_group", "id", attributes.security_group_id), (group) => {
+        if (!isPartOf(comparison, group, "cluster")) return {};
         const sources = pick(
           "type",
           "protocol",
@@ -88,7 +97,7 @@ function fixToKeep(scene: Scene, old: StateResource): Fix | undefined {
           "source_security_group_id",
         );
         const rule = { ...(sources as Props), fromPort: attributes.from_port, toPort: attributes.to_port };
-        return entry(optionPath(scene, group, "additionalRules"), old.key ?? old.name, rule);
+        return entry(optionPath(comparison, group, "additionalRules"), old.key ?? old.name, rule);
       });
     case "aws_eks_addon":
       return on(cluster(), () => entry("addons", attributes.addon_name, pick("addon_version")));
@@ -103,16 +112,20 @@ function fixToKeep(scene: Scene, old: StateResource): Fix | undefined {
             ),
       );
     case "aws_eks_pod_identity_association":
-      return on(holder(scene, "aws_iam_role", "arn", attributes.role_arn), () => ({
+      return on(holder(comparison, "aws_iam_role", "arn", attributes.role_arn), () => ({
         identity: "pod-identity",
       }));
     case "aws_iam_instance_profile":
-      return on(holder(scene, "aws_iam_role", "name", attributes.role), (role) =>
-        isPartOf(scene, role, "karpenter") ? { instanceProfile: {} } : {},
+      return on(holder(comparison, "aws_iam_role", "name", attributes.role), (role) =>
+        isPartOf(comparison, role, "karpenter") ? { instanceProfile: {} } : {},
       );
     case "aws_eks_access_policy_association":
       return on(cluster(), () => {
-        const [owner] = scene.oldsWith("aws_eks_access_entry", "principal_arn", attributes.principal_arn);
+        const [owner] = comparison.oldWithValue(
+          "aws_eks_access_entry",
+          "principal_arn",
+          attributes.principal_arn,
+        );
         if (typeof owner?.key !== "string" || owner.key === "cluster_creator") return {};
         const key = String(old.key ?? old.name).replace(`${owner.key}_`, "");
         return entry(
@@ -124,7 +137,7 @@ function fixToKeep(scene: Scene, old: StateResource): Fix | undefined {
     case "aws_nat_gateway":
       return on(inModule("aws_vpc"), () => ({
         enableNatGateway: true,
-        singleNatGateway: scene.namesakes(old).length === 1,
+        singleNatGateway: comparison.oldInstances(old).length === 1,
       }));
     default:
       return undefined;

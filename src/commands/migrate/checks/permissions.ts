@@ -2,9 +2,9 @@ import { objectOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { type Finding, fixOf, type Props, withheld } from "../findings.js";
 import { groupBy } from "../groups.js";
-import type { Scene } from "../stack/scene.js";
+import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { contentOf, isRecord, itemsOf, leavesOf, partAt, unknownIn } from "../values.js";
+import { contentOf, isRecord, itemsOf, leavesOf, partAt, unknownIn } from "../../../evaluation/values.js";
 import { optionPath } from "./constructs.js";
 
 const POD_IDENTITY = "pods.eks.amazonaws.com";
@@ -22,15 +22,17 @@ const BY_KARPENTER_VERSION = [
 ];
 
 /** What a role that stays would no longer be trusted with, or allowed to do. */
-export function* checkRights(scene: Scene): Iterable<Finding> {
-  const grants = groupBy(scene.targets.values(), (target) =>
-    target.type.startsWith("aws_iam_role_policy") ? scene.wanted(target, "role") : undefined,
+export function* checkPermissions(comparison: Comparison): Iterable<Finding> {
+  const grants = groupBy(comparison.targets.values(), (target) =>
+    target.type.startsWith("aws_iam_role_policy") ? comparison.wanted(target, "role") : undefined,
   );
-  for (const [role, old] of scene.pairs) {
+  for (const [role, old] of comparison.pairs) {
     if (role.type !== "aws_iam_role") continue;
-    yield* checkTrust(scene, role, old);
-    const policies = (grants.get(old.attributes.name) ?? []).flatMap((grant) => policyOf(scene, grant) ?? []);
-    yield* checkActions(scene, role, old, policies);
+    yield* checkTrust(comparison, role, old);
+    const policies = (grants.get(old.attributes.name) ?? []).flatMap(
+      (grant) => policyOf(comparison, grant) ?? [],
+    );
+    yield* checkActions(comparison, role, old, policies);
   }
 }
 
@@ -48,13 +50,13 @@ function trusted(policy: unknown): unknown[] {
   ]);
 }
 
-function* checkTrust(scene: Scene, role: Target, old: StateResource): Iterable<Finding> {
-  const kept = trusted(scene.wanted(role, "assume_role_policy"));
+function* checkTrust(comparison: Comparison, role: Target, old: StateResource): Iterable<Finding> {
+  const kept = trusted(comparison.wanted(role, "assume_role_policy"));
   if (kept.length === 0 || unknownIn(kept)) return;
   const hasAssociation =
-    scene.oldsWith("aws_eks_pod_identity_association", "role_arn", old.attributes.arn).length > 0;
-  const isAnnotated = scene.siblings(role).some((sibling) => {
-    const { values, set } = scene.pairs.get(sibling)?.attributes ?? {};
+    comparison.oldWithValue("aws_eks_pod_identity_association", "role_arn", old.attributes.arn).length > 0;
+  const isAnnotated = comparison.siblings(role).some((sibling) => {
+    const { values, set } = comparison.pairs.get(sibling)?.attributes ?? {};
     return JSON.stringify([values, set]).includes("role-arn");
   });
   // Version 20 of the module trusts both ways in, and a controller takes only one.
@@ -80,20 +82,20 @@ function propsToTrust(who: string): Props {
 }
 
 /** The resource of the stack that holds a grant's policy. */
-function policyOf(scene: Scene, grant: Target): Target | undefined {
+function policyOf(comparison: Comparison, grant: Target): Target | undefined {
   if (grant.type === "aws_iam_role_policy") return grant;
-  return scene.targets.get(
+  return comparison.targets.get(
     /^\$\{(aws_iam_policy\..+)\.arn\}$/.exec(String(grant.config.policy_arn))?.[1] ?? "",
   );
 }
 
 /** One action on one resource. */
-interface Right {
+interface Permission {
   readonly action: unknown;
   readonly resource: unknown;
 }
 
-function rightsIn(policy: unknown): Right[] {
+function permissionsIn(policy: unknown): Permission[] {
   return allowing(policy).flatMap((statement) => {
     const { Action, Resource = "*" } = objectOf(statement);
     return itemsOf(Action).flatMap((action) => itemsOf(Resource).map((resource) => ({ action, resource })));
@@ -108,33 +110,34 @@ function covers(pattern: unknown, text: unknown): boolean {
 }
 
 /** The library narrows wildcards on purpose, so only a resource that is named in full has to stay. */
-function isKept({ action, resource }: Right, granted: readonly Right[]): boolean {
+function isKept({ action, resource }: Permission, granted: readonly Permission[]): boolean {
   const isNamed = !String(resource).includes("*");
   return granted.some(
-    (right) => covers(right.action, action) && (!isNamed || covers(right.resource, resource)),
+    (permission) => covers(permission.action, action) && (!isNamed || covers(permission.resource, resource)),
   );
 }
 
 function* checkActions(
-  scene: Scene,
+  comparison: Comparison,
   role: Target,
   old: StateResource,
   policies: readonly Target[],
 ): Iterable<Finding> {
-  const documents = policies.map((policy) => scene.wanted(policy, "policy"));
+  const documents = policies.map((policy) => comparison.wanted(policy, "policy"));
   if (!documents.every((document) => isRecord(contentOf(document)))) return;
-  const granted = documents.flatMap(rightsIn);
+  const granted = documents.flatMap(permissionsIn);
   const isKarpenter = role.part === "aws_iam_role.controller";
   const lost = policies
-    .flatMap((policy) => rightsIn(scene.pairs.get(policy)?.attributes.policy))
+    .flatMap((policy) => permissionsIn(comparison.pairs.get(policy)?.attributes.policy))
     .filter(
-      (right) =>
-        !isKept(right, granted) && !(isKarpenter && BY_KARPENTER_VERSION.includes(String(right.action))),
+      (permission) =>
+        !isKept(permission, granted) &&
+        !(isKarpenter && BY_KARPENTER_VERSION.includes(String(permission.action))),
     )
     .map(({ action, resource }) => `${action} on ${resource}`);
   if (lost.length === 0) return;
   const props = {
-    [optionPath(scene, role, "policyStatements")]: withheld("the old statements that allow this"),
+    [optionPath(comparison, role, "policyStatements")]: withheld("the old statements that allow this"),
   };
   yield {
     kind: "cut-off",

@@ -1,29 +1,34 @@
 import { listOf, objectOf, textOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { type Finding, fixOf } from "../findings.js";
-import type { Scene } from "../stack/scene.js";
+import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { contentOf, isRecord, itemsOf, mismatches, partAt, Unknown } from "../values.js";
+import { contentOf, isRecord, itemsOf, partAt, Unknown } from "../../../evaluation/values.js";
+import { mismatches } from "../values.js";
 
 /** What changes for the software that runs in the cluster. */
-export function* checkWorkload(scene: Scene, target: Target, old: StateResource): Iterable<Finding> {
-  if (old.type === "aws_eks_cluster") yield* checkVersion(scene, target, old, "kubernetesVersion");
-  if (old.type === "aws_eks_node_group") yield* checkNewestImage(scene, target, old);
+export function* checkWorkload(
+  comparison: Comparison,
+  target: Target,
+  old: StateResource,
+): Iterable<Finding> {
+  if (old.type === "aws_eks_cluster") yield* checkVersion(comparison, target, old, "kubernetesVersion");
+  if (old.type === "aws_eks_node_group") yield* checkNewestImage(comparison, target, old);
   if (old.type === "aws_eks_access_entry") yield* checkCaller(target, old);
-  if (old.type === "kubectl_manifest") yield* checkDrift(scene, target, old);
+  if (old.type === "kubectl_manifest") yield* checkDrift(comparison, target, old);
   if (old.type !== "helm_release") return;
-  yield* checkVersion(scene, target, old, "version");
-  yield* checkValues(scene, target, old);
+  yield* checkVersion(comparison, target, old, "version");
+  yield* checkValues(comparison, target, old);
 }
 
 /** The old state knows only which release was the newest at its last apply. */
 function* checkNewestImage(
-  scene: Scene,
+  comparison: Comparison,
   target: Target,
   { address, attributes }: StateResource,
 ): Iterable<Finding> {
   if (!String(target.config.release_version).includes("data.aws_ssm_parameter.")) return;
-  if (scene.wanted(target, "release_version") !== attributes.release_version) return;
+  if (comparison.wanted(target, "release_version") !== attributes.release_version) return;
   const message =
     "follows the newest image, as it did before. If AWS has published one since, the apply replaces its nodes.";
   yield { kind: "unchecked", address, message, fix: fixOf(target, { useLatestAmiReleaseVersion: false }) };
@@ -36,8 +41,13 @@ function* checkCaller({ config }: Target, { address, attributes }: StateResource
 }
 
 /** The upgrade guard has no record of a cluster that has just moved. */
-function* checkVersion(scene: Scene, target: Target, old: StateResource, prop: string): Iterable<Finding> {
-  const [wanted, held] = [scene.wanted(target, "version"), textOf(old.attributes.version)];
+function* checkVersion(
+  comparison: Comparison,
+  target: Target,
+  old: StateResource,
+  prop: string,
+): Iterable<Finding> {
+  const [wanted, held] = [comparison.wanted(target, "version"), textOf(old.attributes.version)];
   if (typeof wanted !== "string" || held === undefined || wanted.replace(/^v/, "") === held.replace(/^v/, ""))
     return;
   const message = `would go from version ${held} to ${wanted}. Move first, and change the version afterwards.`;
@@ -62,8 +72,8 @@ function chartValues(read: (attribute: string) => unknown): Map<string, unknown>
 }
 
 /** Names only: a chart's values may be secrets. */
-function* checkValues(scene: Scene, target: Target, old: StateResource): Iterable<Finding> {
-  const wanted = chartValues((attribute) => scene.wanted(target, attribute));
+function* checkValues(comparison: Comparison, target: Target, old: StateResource): Iterable<Finding> {
+  const wanted = chartValues((attribute) => comparison.wanted(target, attribute));
   const held = chartValues((attribute) => old.attributes[attribute]);
   if (!wanted || !held) return;
   const { address } = old;
@@ -94,10 +104,10 @@ const DRIFTING: Readonly<Record<string, string[]>> = {
   EC2NodeClass: ["spec"],
 };
 
-function* checkDrift(scene: Scene, target: Target, old: StateResource): Iterable<Finding> {
+function* checkDrift(comparison: Comparison, target: Target, old: StateResource): Iterable<Finding> {
   const start = DRIFTING[String(old.attributes.kind)];
   if (!Array.isArray(start)) return;
-  const [wanted, held] = [scene.wanted(target, "yaml_body"), old.attributes.yaml_body].map((body) =>
+  const [wanted, held] = [comparison.wanted(target, "yaml_body"), old.attributes.yaml_body].map((body) =>
     partAt(contentOf(body), start),
   );
   const paths = mismatches(wanted, held, true)

@@ -1,8 +1,8 @@
 import type { StateResource } from "../../state/state.js";
 import { only } from "../groups.js";
-import { argumentsOf, type Scene } from "../stack/scene.js";
+import { argumentsOf, type Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { contentOf, HOLE, partAt, Unknown } from "../values.js";
+import { contentOf, PLACEHOLDER, partAt, Unknown } from "../../../evaluation/values.js";
 
 /**
  * What tells the resources of a type apart. A key is a list of attribute paths with spaces between, where
@@ -132,14 +132,14 @@ export function identityOf(target: Target): Identity {
 
 /** A part of a key that is no attribute. */
 interface Trait {
-  ofOld(old: StateResource, scene: Scene): unknown;
-  ofTarget(target: Target, scene: Scene): unknown;
+  ofOld(old: StateResource, comparison: Comparison): unknown;
+  ofTarget(target: Target, comparison: Comparison): unknown;
 }
 
 /** The same part of the same construct, under another type. */
-function twin(target: Target, type: string, attribute: string, scene: Scene): unknown {
-  const other = scene.sibling(target, (target.part ?? "").replace(target.type, type));
-  return other && scene.wanted(other, attribute);
+function siblingValue(target: Target, type: string, attribute: string, comparison: Comparison): unknown {
+  const other = comparison.sibling(target, (target.part ?? "").replace(target.type, type));
+  return other && comparison.wanted(other, attribute);
 }
 
 const sharedGroup = (name: string): string => `Shared ${name} cluster security group`;
@@ -148,14 +148,17 @@ const TRAITS = new Map<string, Trait>(
   Object.entries<Trait>({
     alone: { ofOld: () => true, ofTarget: () => true },
     attached_role: {
-      ofOld: ({ attributes }, scene) =>
-        only(scene.oldsWith("aws_iam_role_policy_attachment", "policy_arn", attributes.arn))?.attributes.role,
-      ofTarget: (target, scene) => twin(target, "aws_iam_role_policy_attachment", "role", scene),
+      ofOld: ({ attributes }, comparison) =>
+        only(comparison.oldWithValue("aws_iam_role_policy_attachment", "policy_arn", attributes.arn))
+          ?.attributes.role,
+      ofTarget: (target, comparison) =>
+        siblingValue(target, "aws_iam_role_policy_attachment", "role", comparison),
     },
     event_queue: {
-      ofOld: ({ attributes }, scene) =>
-        only(scene.oldsWith("aws_cloudwatch_event_target", "rule", attributes.name))?.attributes.arn,
-      ofTarget: (target, scene) => twin(target, "aws_cloudwatch_event_target", "arn", scene),
+      ofOld: ({ attributes }, comparison) =>
+        only(comparison.oldWithValue("aws_cloudwatch_event_target", "rule", attributes.name))?.attributes.arn,
+      ofTarget: (target, comparison) =>
+        siblingValue(target, "aws_cloudwatch_event_target", "arn", comparison),
     },
     map_key: {
       ofOld: ({ module }) => /\["([^"]*)"\]$/.exec(module)?.[1],
@@ -171,34 +174,36 @@ const TRAITS = new Map<string, Trait>(
     },
     // Every name of an RKE2 cluster holds its random suffix, so the suffix is known by the rest of one.
     rke2_cluster: {
-      ofOld: (old, scene) => {
+      ofOld: (old, comparison) => {
         if (old.name !== "uid") return undefined;
-        const groups = scene.oldsIn(old.module).filter(({ type }) => type === "aws_security_group");
+        const groups = comparison.oldInModule(old.module).filter(({ type }) => type === "aws_security_group");
         const text = String(groups.find(({ name }) => name === "cluster")?.attributes.description);
         const name = new RegExp(`^${sharedGroup("(.*)-(\\w+)")}$`).exec(text);
-        return name && name[2] === old.attributes.result ? sharedGroup(`${name[1]}-${HOLE}`) : undefined;
+        return name && name[2] === old.attributes.result
+          ? sharedGroup(`${name[1]}-${PLACEHOLDER}`)
+          : undefined;
       },
-      ofTarget: (target, scene) => {
-        const group = scene.sibling(target, "aws_security_group.cluster");
-        const description = group && scene.wanted(group, "description");
-        return description instanceof Unknown ? description.sketch : undefined;
+      ofTarget: (target, comparison) => {
+        const group = comparison.sibling(target, "aws_security_group.cluster");
+        const description = group && comparison.wanted(group, "description");
+        return description instanceof Unknown ? description.partialText : undefined;
       },
     },
   }),
 );
 
-export function heldValue(scene: Scene, old: StateResource, path: string): unknown {
+export function stateValue(comparison: Comparison, old: StateResource, path: string): unknown {
   const trait = TRAITS.get(path);
   return trait
-    ? trait.ofOld(old, scene)
+    ? trait.ofOld(old, comparison)
     : asCompared(old.type, path, partAt(old.attributes, path.split(".")));
 }
 
-export function wantedValue(scene: Scene, target: Target, path: string): unknown {
+export function wantedValue(comparison: Comparison, target: Target, path: string): unknown {
   const trait = TRAITS.get(path);
-  if (trait) return trait.ofTarget(target, scene);
+  if (trait) return trait.ofTarget(target, comparison);
   const [attribute = "", ...rest] = path.split(".");
-  return asCompared(target.type, path, partAt(scene.wanted(target, attribute), rest));
+  return asCompared(target.type, path, partAt(comparison.wanted(target, attribute), rest));
 }
 
 const PROTOCOLS = new Map([

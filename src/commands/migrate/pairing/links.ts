@@ -1,8 +1,8 @@
 import type { StateResource } from "../../state/state.js";
 import { groupBy, only } from "../groups.js";
-import { argumentsOf, type Scene } from "../stack/scene.js";
+import { argumentsOf, type Comparison } from "../comparison.js";
 import { isAddedPart, type Target } from "../stack/targets.js";
-import { leavesOf } from "../values.js";
+import { leavesOf } from "../../../evaluation/values.js";
 import { IDENTITIES } from "./identities.js";
 import type { Match } from "./matching.js";
 
@@ -24,15 +24,15 @@ export class Links {
   private readonly inLocals = new Map<string, string[]>();
 
   constructor(
-    private readonly scene: Scene,
+    private readonly comparison: Comparison,
     private readonly isFree: (old: StateResource) => boolean,
   ) {}
 
   add(target: Target, old: StateResource): void {
     for (const attribute of argumentsOf(target.config)) {
       const referred = [...new Set(this.references(target.config[attribute]))]
-        .flatMap((address) => this.scene.targets.get(address) ?? [])
-        .filter((other) => !this.scene.pairs.has(other) && !isAddedPart(other));
+        .flatMap((address) => this.comparison.targets.get(address) ?? [])
+        .filter((other) => !this.comparison.pairs.has(other) && !isAddedPart(other));
       if (referred.length === 0) continue;
       // A chart's settings may be in either attribute.
       const held =
@@ -46,14 +46,15 @@ export class Links {
   }
 
   matches(): Match[] {
-    const waiting = (link: Link): Target[] => link.targets.filter((target) => !this.scene.pairs.has(target));
+    const waiting = (link: Link): Target[] =>
+      link.targets.filter((target) => !this.comparison.pairs.has(target));
     this.open = this.open.filter((link) => waiting(link).length > 0);
-    return this.open.map((link) => ({ targets: waiting(link), olds: this.named(link) }));
+    return this.open.map((link) => ({ targets: waiting(link), oldResources: this.named(link) }));
   }
 
   private named({ type, texts }: Link): StateResource[] {
     const found = texts.flatMap((text) =>
-      HANDLES.flatMap((handle) => only(this.scene.oldsWith(type, handle, text)) ?? []),
+      HANDLES.flatMap((handle) => only(this.comparison.oldWithValue(type, handle, text)) ?? []),
     );
     return [...new Set(found)].filter(this.isFree);
   }
@@ -65,7 +66,7 @@ export class Links {
     );
     return names.flatMap((name) => {
       if (!name.startsWith("local.")) return [name];
-      const local = this.scene.stack.locals[name.slice("local.".length)];
+      const local = this.comparison.stack.locals[name.slice("local.".length)];
       if (!this.inLocals.has(name))
         this.inLocals.set(name, []).set(name, [...new Set(this.references(local))]);
       return this.inLocals.get(name) ?? [];
@@ -75,7 +76,7 @@ export class Links {
 
 /** Matches what is left in each construct with what is left in the modules that its paired resources came from. */
 export function matchByPlace(
-  scene: Scene,
+  comparison: Comparison,
   targets: readonly Target[],
   isFree: (old: StateResource) => boolean,
 ): Match[] {
@@ -84,8 +85,13 @@ export function matchByPlace(
   );
   return [...groupBy(placed, ({ construct, type }) => `${type} ${construct}`).values()].map((alike) => {
     const [first] = alike as [Target];
-    const modules = new Set(scene.siblings(first).map((sibling) => scene.pairs.get(sibling)?.module));
-    const olds = [...modules].flatMap((module) => (module ? scene.oldsIn(module) : []));
-    return { targets: alike, olds: olds.filter((old) => old.type === first.type && isFree(old)) };
+    const modules = new Set(
+      comparison.siblings(first).map((sibling) => comparison.pairs.get(sibling)?.module),
+    );
+    const oldResources = [...modules].flatMap((module) => (module ? comparison.oldInModule(module) : []));
+    return {
+      targets: alike,
+      oldResources: oldResources.filter((old) => old.type === first.type && isFree(old)),
+    };
   });
 }

@@ -1,14 +1,15 @@
 import type { StateResource } from "../../state/state.js";
 import { groupBy } from "../groups.js";
-import type { Scene } from "../stack/scene.js";
+import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { fingerprint, unknownIn } from "../values.js";
-import { heldValue, wantedValue } from "./identities.js";
+import { unknownIn } from "../../../evaluation/values.js";
+import { fingerprint } from "../values.js";
+import { stateValue, wantedValue } from "./identities.js";
 
 /** Resources of the stack and of the old state that some evidence cannot tell apart. One of each is a pair. */
 export interface Match {
   readonly targets: readonly Target[];
-  readonly olds: readonly StateResource[];
+  readonly oldResources: readonly StateResource[];
 }
 
 /** A target, and the key by which it looks for its old resource. */
@@ -22,20 +23,20 @@ interface Search {
  * With `isTolerant`, the parts that only a plan can tell are left out of its key.
  */
 export function matchByKey(
-  scene: Scene,
+  comparison: Comparison,
   searches: readonly Search[],
-  olds: readonly StateResource[],
+  oldResources: readonly StateResource[],
   isTolerant: boolean,
 ): Match[] {
-  const queries = searches.flatMap((search) => queryOf(scene, search, isTolerant) ?? []);
+  const queries = searches.flatMap((search) => queryOf(comparison, search, isTolerant) ?? []);
   return [...groupBy(queries, ({ paths }) => paths.join(" "))].flatMap(([signature, alike]) => {
     const paths = signature.split(" ").filter(Boolean);
-    const index = groupBy(olds, (old) =>
-      paths.map((path) => fingerprint(heldValue(scene, old, path))).join(),
+    const index = groupBy(oldResources, (old) =>
+      paths.map((path) => fingerprint(stateValue(comparison, old, path))).join(),
     );
     return [...groupBy(alike, ({ hash }) => hash)].flatMap(([hash, found]) => {
       const candidates = index.get(hash);
-      return candidates ? [{ targets: found.map(({ target }) => target), olds: candidates }] : [];
+      return candidates ? [{ targets: found.map(({ target }) => target), oldResources: candidates }] : [];
     });
   });
 }
@@ -46,12 +47,12 @@ interface Query {
   readonly hash: string;
 }
 
-function queryOf(scene: Scene, { target, key }: Search, isTolerant: boolean): Query | undefined {
+function queryOf(comparison: Comparison, { target, key }: Search, isTolerant: boolean): Query | undefined {
   const paths: string[] = [];
   const prints: string[] = [];
   for (const part of key.split(" ")) {
     const path = part.replace("?", "");
-    const value = wantedValue(scene, target, path);
+    const value = wantedValue(comparison, target, path);
     const unknown = unknownIn(value);
     if (unknown && (unknown.isNew || !isTolerant)) return undefined;
     if (unknown) continue;
@@ -63,24 +64,27 @@ function queryOf(scene: Scene, { target, key }: Search, isTolerant: boolean): Qu
   return paths.length > 0 ? { target, paths, hash: prints.join() } : undefined;
 }
 
-/** Splits matches into pairs and doubts. A resource that two matches give different partners is in doubt. */
-export function decide(matches: readonly Match[]): { pairs: [Target, StateResource][]; doubts: Match[] } {
+/** Splits matches into pairs and ambiguities. A resource that two matches give different partners is in ambiguity. */
+export function decide(matches: readonly Match[]): {
+  pairs: [Target, StateResource][];
+  ambiguities: Match[];
+} {
   const partners = new Map<Target | StateResource, Set<unknown>>();
   const note = (own: readonly (Target | StateResource)[], others: readonly unknown[]): void => {
     for (const item of own)
       partners.set(item, (partners.get(item) ?? new Set()).add(others[0]).add(others.at(-1)));
   };
-  for (const { targets, olds } of matches) {
-    note(targets, olds);
-    note(olds, targets);
+  for (const { targets, oldResources } of matches) {
+    note(targets, oldResources);
+    note(oldResources, targets);
   }
   const pairs = new Map<Target, StateResource>();
-  const doubts: Match[] = [];
+  const ambiguities: Match[] = [];
   for (const match of matches) {
-    const [[target], [old]] = [match.targets, match.olds];
+    const [[target], [old]] = [match.targets, match.oldResources];
     if (!target || !old) continue;
     if (partners.get(target)?.size === 1 && partners.get(old)?.size === 1) pairs.set(target, old);
-    else doubts.push(match);
+    else ambiguities.push(match);
   }
-  return { pairs: [...pairs], doubts };
+  return { pairs: [...pairs], ambiguities };
 }

@@ -1,7 +1,8 @@
 import { type JsonObject, listOf, textOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { groupBy } from "../groups.js";
-import { fingerprint, itemsOf, unknownIn } from "../values.js";
+import { itemsOf, unknownIn } from "../../../evaluation/values.js";
+import { fingerprint } from "../values.js";
 
 const ARN = /^arn:([^:]+):[^:]*:([^:]*):(\d*):/;
 /** Local and Wavelength Zones have longer names. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readJsonFile } from "../../state/json-file.js";
 import { type JsonObject, objectOf, textOf } from "../../state/json.js";
 import { STAND_IN } from "../../../migration/file.js";
-import { itemsOf, partAt } from "../values.js";
+import { itemsOf, partAt } from "../../../evaluation/values.js";
 
 /** A synthesized stack. */
 export interface Stack {

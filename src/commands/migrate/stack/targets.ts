@@ -1,6 +1,6 @@
 import { type JsonObject, textOf } from "../../state/json.js";
 import { keyedAddress } from "../../state/state.js";
-import { isRecord, partAt, unknownIn } from "../values.js";
+import { isRecord, partAt, unknownIn } from "../../../evaluation/values.js";
 
 /** One instance of a resource of the stack. */
 export interface Target {

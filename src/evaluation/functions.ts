@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { contentOf, Document, isRecord, itemsOf, partAt, Unknown, UNKNOWN, unknownIn } from "../values.js";
+import { contentOf, Document, isRecord, itemsOf, partAt, Unknown, UNKNOWN, unknownIn } from "./values.js";
 
 type Functions = Readonly<Record<string, (...args: unknown[]) => unknown>>;
 

@@ -1,11 +1,11 @@
-import { type JsonObject, objectOf } from "../../state/json.js";
-import { keyedAddress, type StateResource } from "../../state/state.js";
-import { groupBy } from "../groups.js";
-import { contentOf, HOLE, NEW, partAt, UNKNOWN } from "../values.js";
-import { descend, Evaluator } from "./evaluator.js";
-import { Lookups } from "./lookups.js";
-import type { Stack } from "./stack.js";
-import { instancesOf, type Target } from "./targets.js";
+import { type JsonObject, objectOf } from "../state/json.js";
+import { keyedAddress, type StateResource } from "../state/state.js";
+import { groupBy } from "./groups.js";
+import { contentOf, PLACEHOLDER, NEW, partAt, UNKNOWN } from "../../evaluation/values.js";
+import { descend, Evaluator } from "../../evaluation/evaluator.js";
+import { Lookups } from "./stack/lookups.js";
+import type { Stack } from "./stack/stack.js";
+import { instancesOf, type Target } from "./stack/targets.js";
 
 /** The keys of a block that are for Terraform itself. */
 const META_ARGUMENTS = [
@@ -32,12 +32,12 @@ export function argumentsOf(config: JsonObject): string[] {
 }
 
 /** A stack beside an old state: which resources are paired, and what the stack's values come to with those pairs. */
-export class Scene {
+export class Comparison {
   readonly targets = new Map<string, Target>();
   /** The old state's managed resources. */
-  readonly olds: readonly StateResource[];
+  readonly oldResources: readonly StateResource[];
   /** The resources of the stack whose instances only a plan can tell. */
-  readonly opaque = new Set<string>();
+  readonly unexpanded = new Set<string>();
   private readonly oldByTarget = new Map<Target, StateResource>();
   private readonly targetByOld = new Map<StateResource, Target>();
   private readonly constructs: Map<string, Target[]>;
@@ -51,12 +51,12 @@ export class Scene {
     readonly stack: Stack,
     state: readonly StateResource[],
   ) {
-    this.olds = state.filter(({ mode }) => mode === "managed");
-    this.modules = groupBy(this.olds, ({ module }) => module);
+    this.oldResources = state.filter(({ mode }) => mode === "managed");
+    this.modules = groupBy(this.oldResources, ({ module }) => module);
     this.lookups = new Lookups(state);
     for (const [address, config] of stack.resources) {
       const instances = instancesOf(address, config, (json) => this.evaluate(json));
-      if (!instances) this.opaque.add(address);
+      if (!instances) this.unexpanded.add(address);
       for (const target of instances ?? []) this.targets.set(target.address, target);
     }
     this.known = new Map();
@@ -86,21 +86,23 @@ export class Scene {
     return this.siblings(target).find((other) => other.part === part);
   }
 
-  oldsIn(module: string): readonly StateResource[] {
+  oldInModule(module: string): readonly StateResource[] {
     return this.modules.get(module) ?? [];
   }
 
   /** All instances of an old resource. */
-  namesakes(old: StateResource): StateResource[] {
-    return this.oldsIn(old.module).filter(({ type, name }) => type === old.type && name === old.name);
+  oldInstances(old: StateResource): StateResource[] {
+    return this.oldInModule(old.module).filter(({ type, name }) => type === old.type && name === old.name);
   }
 
   /** The old resources of a type with this value in an attribute. */
-  oldsWith(type: string, attribute: string, value: unknown): readonly StateResource[] {
+  oldWithValue(type: string, attribute: string, value: unknown): readonly StateResource[] {
     const name = `${type}.${attribute}`;
     const index =
       this.indexes.get(name) ??
-      groupBy(this.olds, (old) => (old.type === type ? (old.attributes[attribute] ?? undefined) : undefined));
+      groupBy(this.oldResources, (old) =>
+        old.type === type ? (old.attributes[attribute] ?? undefined) : undefined,
+      );
     this.indexes.set(name, index);
     return index.get(value) ?? [];
   }
@@ -112,7 +114,7 @@ export class Scene {
     if (attribute === "namespace" && target.config.override_namespace)
       return this.wanted(target, "override_namespace");
     const value = partAt(contentOf(this.wanted(target, "yaml_body")) ?? UNKNOWN, field);
-    return String(value).includes(HOLE) ? UNKNOWN : value;
+    return String(value).includes(PLACEHOLDER) ? UNKNOWN : value;
   }
 
   /** A setting of the provider that a resource or data source uses. */

@@ -1,4 +1,4 @@
-import { Document, HOLE, isRecord, partAt, Unknown, UNKNOWN, unknownIn } from "../values.js";
+import { Document, PLACEHOLDER, isRecord, partAt, Unknown, UNKNOWN, unknownIn } from "./values.js";
 import { callFunction } from "./functions.js";
 import { parseTemplate, type Syntax } from "./syntax.js";
 
@@ -50,7 +50,13 @@ function evaluate(syntax: Syntax, resolve: Resolver): unknown {
 function joinText(parts: readonly unknown[]): unknown {
   const unknown = unknownIn(parts.map((part) => (part instanceof Document ? UNKNOWN : part)));
   const text = parts
-    .map((part) => (part instanceof Unknown ? (part.sketch ?? HOLE) : part instanceof Document ? HOLE : part))
+    .map((part) =>
+      part instanceof Unknown
+        ? (part.partialText ?? PLACEHOLDER)
+        : part instanceof Document
+          ? PLACEHOLDER
+          : part,
+    )
     .join("");
   return unknown ? new Unknown(unknown.isNew, text) : text;
 }
