@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -131,4 +131,22 @@ test("nothing is written when a file, a dangling link or a file in a folder's pl
   );
   expect(readdirSync(folder).sort()).toEqual([".github", "main.ts", "notes.txt", "stack.ts"]);
   expect(readFileSync(join(folder, "main.ts"), "utf8")).toBe("mine");
+});
+
+test("a write that fails halfway, as on a full disk, leaves nothing, and the retry works", async () => {
+  const folder = folderOf({ "notes.txt": "mine" });
+  // The limit on a file's size lets the first block of a file be written, and fails the rest.
+  const script = 'trap "" XFSZ; ulimit -f 1; exec "$@"';
+  const command = [process.execPath, "--import", "tsx", "src/cli/main.ts", "init", "karpenter", folder];
+  const { status, stderr } = spawnSync("bash", ["-c", script, "bash", ...command, "--library", "^1.0.0"], {
+    cwd: ROOT,
+    env: { ...process.env, TSX_DISABLE_CACHE: "1" },
+    encoding: "utf8",
+  });
+  expect({ status, stderr }).toEqual({
+    status: 2,
+    stderr: expect.stringContaining("Nothing was written: EFBIG"),
+  });
+  expect(readdirSync(folder)).toEqual(["notes.txt"]);
+  expect((await init("karpenter", folder)).exitCode).toBe(0);
 });

@@ -16,7 +16,7 @@ import {
   stateOf,
   under,
 } from "./old-states.js";
-import { jsonOf, migrate } from "./support.js";
+import { findingsOf, jsonOf, migrate } from "./support.js";
 
 // CDKTF source-maps a stack trace for each token, which is a third of these many synths.
 Error.captureStackTrace = () => undefined;
@@ -261,7 +261,7 @@ test("names the flat props of a hybrid node role", async () => {
 const errorsOf = async (old: Resources) =>
   (await migrate(stateOf(changed(old)), jsonOf(eksProgram), ...DATABASE)).report.findings.filter(isError);
 
-test("a controller keeps the way in that it uses", async () => {
+test("a controller keeps the kind of identity that it uses", async () => {
   const irsa = {
     Action: "sts:AssumeRoleWithWebIdentity",
     Principal: { Federated: "arn:aws:iam::123456789012:oidc-provider/oidc.eks.test" },
@@ -280,7 +280,7 @@ test("a controller keeps the way in that it uses", async () => {
   ]);
 });
 
-test("a controller keeps a right that its owner added", async () => {
+test("a controller keeps a permission that its owner added", async () => {
   const added = policy({ Action: "kms:Decrypt", Resource: "arn:aws:kms:eu-west-1:123456789012:key/1" });
   expect(
     await errorsOf({ "module.karpenter.aws_iam_policy.controller[0]": { policy: added } }),
@@ -299,7 +299,7 @@ test("user data and chart values are named, and never printed", async () => {
     "helm_release.karpenter": { version: "1.13.0", values: [`auth:\n  key: ${secret}\n`] },
   });
   const { report } = await migrate(stateOf(old), jsonOf(eksProgram), ...DATABASE);
-  expect(report.findings).toMatchObject([
+  expect(findingsOf(report)).toMatchObject([
     { kind: "roll", fix: { props: { userData: expect.any(String) } } },
     { kind: "notice", fix: { props: { version: "1.13.0" } } },
     { kind: "notice", message: expect.stringContaining("auth.key") },

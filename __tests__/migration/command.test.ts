@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { run } from "../../src/cli/run.js";
@@ -9,6 +9,7 @@ import { jsonOf, migrate, project } from "./support.js";
 
 const STACK = jsonOf(eksProgram);
 const STATE = stateOf(oldEks());
+const EARLIER = '{"//":{"generator":"cdktf-aws-clusters migrate","format":1}}';
 const TEXT = JSON.stringify(STATE);
 
 describe("the command", () => {
@@ -55,22 +56,48 @@ describe("the command", () => {
   ])("refuses %s and leaves the file", async (_, state, options, message) => {
     const { argv, folder, file, stateFile } = project({}, STACK);
     writeFileSync(stateFile, state);
-    writeFileSync(file, "earlier");
+    writeFileSync(file, EARLIER);
     expect(await run([...argv, ...options(folder)])).toMatchObject({
       exitCode: 2,
       stderr: expect.stringContaining(message),
     });
-    expect(readFileSync(file, "utf8")).toBe("earlier");
+    expect(readFileSync(file, "utf8")).toBe(EARLIER);
+  });
+
+  test.each([
+    ["main.ts", "new App();"],
+    ["backup.json", TEXT],
+    ["package.json", '{"//":"mine"}'],
+  ])("does not overwrite %s, even through a link", async (name, content) => {
+    const { argv, folder } = project(STATE, STACK);
+    const [file, link] = [join(folder, name), join(folder, "link.json")];
+    writeFileSync(file, content);
+    symlinkSync(file, link);
+    for (const out of [file, link]) {
+      expect(await run([...argv.slice(0, -1), out])).toMatchObject({
+        exitCode: 2,
+        stderr: expect.stringContaining("is not a migration file, so it was left as it is"),
+      });
+    }
+    expect(readFileSync(file, "utf8")).toBe(content);
+  });
+
+  test.each([EARLIER, ""])("overwrites %j, and keeps a link to it", async (content) => {
+    const { argv, folder, file } = project(STATE, STACK);
+    const real = join(folder, "real.json");
+    writeFileSync(real, content);
+    symlinkSync(real, file);
+    expect((await run([...argv, ...DATABASE])).exitCode).toBe(0);
+    expect(JSON.parse(readFileSync(real, "utf8")).moved).not.toEqual([]);
+    expect(lstatSync(file).isSymbolicLink()).toBe(true);
   });
 
   test("refuses paths that would lose something, and leaves no draft", async () => {
     const { folder, stateFile, file } = project(STATE, STACK);
     const refusal = async (stack: string, out: string) =>
       (await run(["migrate", "--state", stateFile, "--stack", stack, "--out", out])).stderr;
-    expect(await refusal(folder, stateFile)).toContain("would overwrite a state or the stack");
-    expect(await refusal(folder, join(folder, "cdk.tf.json"))).toContain(
-      "would overwrite a state or the stack",
-    );
+    expect(await refusal(folder, stateFile)).toContain("has the name of a state");
+    expect(await refusal(folder, join(folder, "cdk.tf.json"))).toContain("is not a migration file");
     expect(await refusal(folder, join(folder, "no/m.json"))).toContain("its folder does not exist");
     expect(await refusal(join(folder, "prod"), file)).toContain("does not exist. Run cdktf synth");
     expect(await refusal(stateFile, file)).toContain("is not a stack with resources");

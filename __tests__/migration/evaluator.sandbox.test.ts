@@ -1,8 +1,11 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Evaluator, descend } from "../../src/evaluation/evaluator.js";
+import { parseAttributes } from "../../src/evaluation/syntax.js";
+import { constantOf, descend, Evaluator } from "../../src/evaluation/evaluator.js";
 import { Unknown } from "../../src/evaluation/values.js";
 import { literal } from "../../src/terraform/expressions/literal.js";
-import { evaluate } from "../sandbox/index.js";
+import { evaluate, workspace } from "../sandbox/index.js";
 
 const locals = { name: "prod", zones: ["a", "b"], tags: { "a/b": "c" } };
 const value = (json: unknown): unknown =>
@@ -37,3 +40,23 @@ test.each([
   "${",
   "${constructor(1)}",
 ])("%s is unknown", (source) => expect(value(source)).toBeInstanceOf(Unknown));
+
+test("a .tfvars file is read as Terraform reads it", async () => {
+  const text = [
+    "# a comment",
+    'text = "a # b \\U0001F600 $${c}" /* more */',
+    "list = [\n  1e3, // first\n  -2,\n]",
+    'map = {\n  a = true\n  "b/c" : null, d = { e = [] }\n}',
+    "plain = <<EOT\n  a\nEOTX\nEOT",
+    "indented = <<-EOT\n    a\n\n      b\n    EOT\n",
+  ].join("\n");
+  const ours = Object.fromEntries(parseAttributes(text).map(([name, syntax]) => [name, constantOf(syntax)]));
+  const names = Object.keys(ours);
+  const terraform = workspace({
+    variable: Object.fromEntries(names.map((name) => [name, {}])),
+    output: Object.fromEntries(names.map((name) => [name, { value: `\${var.${name}}` }])),
+  });
+  writeFileSync(join(terraform.directory, "a.auto.tfvars"), text);
+  expect(names).toHaveLength(5);
+  expect(ours).toEqual(await terraform.apply());
+});

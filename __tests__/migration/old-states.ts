@@ -313,6 +313,19 @@ export function oldRke2(cluster: string, suffix: string): Resources {
       name: `${name.slice(0, 18)}-rke2-cp`,
       description: `${name.slice(0, 18)}-rke2-cp sg`,
     },
+    ...Object.fromEntries(
+      Object.entries({ apiserver: 6443, supervisor: 9345 }).map(([rule, port]) => [
+        `module.cp_lb.aws_security_group_rule.${rule}`,
+        {
+          security_group_id: `sg-lb-${suffix}`,
+          type: "ingress",
+          protocol: "tcp",
+          from_port: port,
+          to_port: port,
+          cidr_blocks: ["0.0.0.0/0"],
+        },
+      ]),
+    ),
     "module.cp_lb.aws_lb.controlplane": {
       name: `${name.slice(0, 18)}-rke2-cp`,
       internal: true,

@@ -21,7 +21,7 @@ import {
   TOKEN,
   under,
 } from "./old-states.js";
-import { jsonOf, migrate } from "./support.js";
+import { findingsOf, jsonOf, migrate } from "./support.js";
 
 const STACK = jsonOf(eksProgram);
 const pairsOf = ({ report }: Awaited<ReturnType<typeof migrate>>) =>
@@ -31,7 +31,7 @@ const removedOf = (blocks: any): string[] => blocks.removed.map(({ from }: any) 
 describe("the modules of an EKS cluster", () => {
   test("move, with the release imported again and the bookkeeping forgotten", async () => {
     const result = await migrate(stateOf(oldEks()), STACK, ...DATABASE);
-    expect(result.report.findings).toEqual([]);
+    expect(findingsOf(result.report)).toEqual([]);
     expect(result.exitCode).toBe(0);
     expect(pairsOf(result)).toMatchObject({
       "module.vpc.aws_route_table.intra[0]": "aws_route_table.vpc__intra__0",
@@ -58,7 +58,7 @@ describe("the modules of an EKS cluster", () => {
   test("would lose what the stack lacks", async () => {
     const { exitCode, report } = await migrate(stateOf(oldEks()), STACK);
     expect(exitCode).toBe(1);
-    expect(report.findings.map(({ kind, address }) => `${kind} ${address}`)).toEqual(
+    expect(findingsOf(report).map(({ kind, address }) => `${kind} ${address}`)).toEqual(
       ["subnet", "route_table_association"].flatMap((type) =>
         [0, 1].map((index) => `destroy module.vpc.aws_${type}.database[${index}]`),
       ),
@@ -114,8 +114,8 @@ describe("the modules of an EKS cluster", () => {
     test("leave two releases of one name to --map", async () => {
       const { exitCode, report } = await migrate(state, stack, ...DATABASE);
       expect(exitCode).toBe(1);
-      expect(report.findings.map(({ kind }) => kind)).toEqual(["ambiguous", "ambiguous"]);
-      expect(report.findings[0]?.message).toMatch(
+      expect(findingsOf(report).map(({ kind }) => kind)).toEqual(["ambiguous", "ambiguous"]);
+      expect(findingsOf(report)[0]?.message).toMatch(
         /green-karpenter__controller or .*blue-karpenter__controller could be .*"blue".* or .*"green"/,
       );
       // Without quotes, as a shell leaves it.
@@ -200,7 +200,8 @@ describe("the user's own resources", () => {
     );
     expect(exitCode).toBe(0);
     expect(report.untouched).toEqual(["module.vpc.aws_vpc.this[0]"]);
-    expect(report.findings).toMatchObject([
+    expect(findingsOf(report)).toMatchObject([
+      { kind: "unchecked", address: "module.vpc", message: expect.stringContaining("only a plan can tell") },
       { kind: "unchecked", address: "aws_security_group.a", message: expect.stringContaining("vpc_id") },
     ]);
   });
@@ -269,7 +270,7 @@ describe("--forget", () => {
 
   test("of what a cluster stands on shows what would be replaced", async () => {
     const { report } = await migrate(stateOf(oldEks()), STACK, "--forget", "module.vpc");
-    expect(report.findings).toMatchObject([
+    expect(report.findings.filter(isError)).toMatchObject([
       { kind: "replace", address: expect.stringContaining("aws_eks_node_group") },
     ]);
   });
@@ -298,7 +299,7 @@ test("two RKE2 clusters keep their own suffix, token, bucket and load balancer",
       `module.${call}.module.statestore.aws_s3_bucket_acl.acl`,
     ]),
   );
-  const rights = result.report.neededRights.find(({ cluster }) => cluster === "east-x7k");
-  expect(JSON.stringify(rights?.server)).toContain("arn:aws:s3:::east-x7k-rke2/election.json");
+  const needed = result.report.neededRights.find(({ cluster }) => cluster === "east-x7k");
+  expect(JSON.stringify(needed?.server)).toContain("arn:aws:s3:::east-x7k-rke2/election.json");
   expect(JSON.stringify(result)).not.toContain(TOKEN);
 });

@@ -51,7 +51,8 @@ describe.skipIf(!existsSync(FOLDER))("the reference states", () => {
       const plan = await sandbox.workspace(json, { state }).plan({ args: ["-refresh=false"] });
       const planned = (action: string): ResourceChange[] =>
         plan.resource_changes.filter(
-          ({ mode, change }) => mode === "managed" && change.actions.includes(action),
+          ({ mode, type, change }) =>
+            mode === "managed" && type !== "terraform_data" && change.actions.includes(action),
         );
 
       expect(planned("delete").map(({ address, change }) => change.before.key ?? address)).toEqual(lostTags);

@@ -34,6 +34,13 @@ export function project(state: object, stack: object) {
   };
 }
 
+/** The findings, but for the notice that the library's Karpenter policy allows more than the fixtures' short one. */
+export function findingsOf({ findings }: MigrationReport): MigrationReport["findings"] {
+  return findings.filter(
+    ({ kind, address }) => !(kind === "notice" && address.endsWith("aws_iam_role.controller[0]")),
+  );
+}
+
 /** Runs the command as a user would. */
 export async function migrate(state: object, stack: object, ...options: string[]) {
   const { file, argv } = project(state, stack);

@@ -1,9 +1,9 @@
-import { statSync } from "node:fs";
-import { writeMigrationFile } from "../migration/file.js";
+import { checkOverwrite, writeMigrationFile } from "../migration/file.js";
 import { type Finding, type Fix, isError } from "../commands/migrate/findings.js";
 import { groupBy } from "../commands/migrate/groups.js";
 import { type MigrationReport, planMigration } from "../commands/migrate/plan.js";
-import { readStack, stackFile } from "../commands/migrate/stack/stack.js";
+import { readStack } from "../commands/migrate/stack/stack.js";
+import { withVariables } from "../commands/migrate/stack/variables.js";
 import { fileLabel } from "../commands/state/json-file.js";
 import { readState } from "../commands/state/state.js";
 import type { Arguments, Command, Outcome } from "./command.js";
@@ -18,12 +18,22 @@ It changes no state, calls no service and prints no secret.
 
   --state FILE      The output of terraform state pull (- for standard input)
   --stack FOLDER    The synthesized stack
-  --out FILE        The file to write. It is written with exit code 1 too
+  --out FILE        The file to write, with exit code 1 too. Only a migration file is overwritten
   --map OLD=NEW     Pair these two addresses. May be repeated
   --forget ADDRESS  Leave this resource or module running and unmanaged. May be repeated
+  --var-file FILE   Values of the stack's variables, as Terraform takes them. May be repeated
+  --var NAME=VALUE  One such value. TF_VAR_NAME is read too
 
-Exit codes: 0 safe, 1 something live would be lost or replaced, 2 bad usage or input.`,
-  options: { state: "value", stack: "value", out: "value", map: "values", forget: "values" },
+Exit codes: 0 safe, 1 something live would be lost, replaced or weakened, 2 bad usage or input.`,
+  options: {
+    state: "value",
+    stack: "value",
+    out: "value",
+    map: "values",
+    forget: "values",
+    "var-file": "values",
+    var: "values",
+  },
   maxPositionals: 0,
   run(args): Outcome {
     const [statePath, stackPath, out] = [
@@ -31,14 +41,19 @@ Exit codes: 0 safe, 1 something live would be lost or replaced, 2 bad usage or i
       required(args, "stack"),
       required(args, "out"),
     ];
-    checkOut(out, [statePath, stackFile(stackPath)]);
+    checkOut(out);
     const state = readState(statePath);
     if (!state.some(({ mode }) => mode === "managed"))
       throw new Error(
         `${fileLabel(statePath)} has no resources. Pull it where the old configuration and its workspace are.`,
       );
     const choices = { map: args.values("map"), forget: args.values("forget") };
-    const { report, blocks } = planMigration(state, readStack(stackPath), choices);
+    const stack = withVariables(readStack(stackPath), {
+      environment: process.env,
+      files: args.values("var-file"),
+      assignments: args.values("var"),
+    });
+    const { report, blocks } = planMigration(state, stack, choices);
     writeMigrationFile(out, { blocks, errors: report.findings.filter(isError).length });
     return { exitCode: report.safe ? 0 : 1, text: asText(report, out), json: report };
   },
@@ -50,17 +65,11 @@ function required(args: Arguments, option: string): string {
   return value;
 }
 
-function checkOut(out: string, inputs: readonly string[]): void {
-  const identity = (path: string): string | undefined => {
-    const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
-    return stats && `${stats.dev} ${stats.ino}`;
-  };
+function checkOut(out: string): void {
   if (out === "-") throw new Error("--out takes a file, since standard output carries the report.");
-  const isInput = identity(out) !== undefined && inputs.map(identity).includes(identity(out));
-  if (isInput || /\.tfstate(\.backup)?$/.test(out))
-    throw new Error(
-      `--out ${out} would overwrite a state or the stack. Give another file, such as migration.json.`,
-    );
+  if (/\.tfstate(\.backup)?$/.test(out))
+    throw new Error(`--out ${out} has the name of a state. Give another file, such as migration.json.`);
+  checkOverwrite(out);
 }
 
 function asText(report: MigrationReport, out: string): string {
@@ -80,7 +89,7 @@ function asText(report: MigrationReport, out: string): string {
       "Forgotten, and left as they are",
       forgotten.map(({ address, reason }) => `${address} (${reason})`),
     ),
-    ...section("Left where they are, unchecked", untouched),
+    ...section("Left in the modules that the stack still calls", untouched),
     ...section(
       "Changed in place",
       updates.map(({ address, attributes }) => `${address}: ${attributes.join(", ")}`),
@@ -97,10 +106,15 @@ function asText(report: MigrationReport, out: string): string {
     ...section("Errors", errors.map(describe)),
     ...section("Set these props, synthesize, and run this again", merged(errors)),
     `${paired.length} paired, ${created.length} new, ${forgotten.length} forgotten, ${destroyed.length} would be destroyed. Wrote ${out}.\n` +
-      (report.safe
-        ? "Nothing live is lost or replaced. Read the plan before you apply it."
-        : "Do not apply yet: see the errors above."),
+      verdict(report),
   ].join("\n\n");
+}
+
+function verdict({ safe, findings }: MigrationReport): string {
+  if (!safe) return "Do not apply yet: see the errors above.";
+  const hasUnchecked = findings.some(({ kind }) => kind === "unchecked");
+  const scope = hasUnchecked ? ', as far as can be told without a plan: see the "unchecked" warnings' : "";
+  return `Nothing live is lost or replaced${scope}. Read the plan before you apply it.`;
 }
 
 function describe({ kind, address, message, fix }: Finding): string {

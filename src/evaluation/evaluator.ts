@@ -20,6 +20,11 @@ export class Evaluator {
   }
 }
 
+/** The value of an expression that refers to nothing. Any reference in it is unknown. */
+export function constantOf(syntax: Syntax): unknown {
+  return evaluate(syntax, () => UNKNOWN);
+}
+
 /** Follows attribute names and indexes into a value. */
 export function descend(start: unknown, steps: readonly unknown[]): unknown {
   return steps.reduce((value, step) => {

@@ -72,6 +72,7 @@ const NEEDING_VALUES: Functions = {
 /** The result of one of Terraform's functions or operators. Any that is not listed here is unknown. */
 export function callFunction(name: string, args: readonly unknown[]): unknown {
   if (Object.hasOwn(CARRYING, name)) return CARRYING[name]?.(...args);
+  if (name === "concat" && args.every(Array.isArray)) return args.flat();
   if (name === "try") return args[0] instanceof Unknown ? UNKNOWN : args[0];
   if (!Object.hasOwn(NEEDING_VALUES, name) || args.some((arg) => arg instanceof Document)) return UNKNOWN;
   return unknownIn(args) ?? NEEDING_VALUES[name]?.(...args);

@@ -9,6 +9,8 @@ export type Syntax =
 /** From the loosest to the tightest. */
 const OPERATORS = [/\|\|/y, /&&/y, /[=!]=/y, /[<>]=?/y, /[+-]/y, /[*/%]/y];
 const NAME = /[A-Za-z_][\w-]*/y;
+const SPACE_OR_COMMENT = /\s+|(#|\/\/).*|\/\*[^]*?\*\//y;
+const MAX_DEPTH = 200;
 const KEYWORDS = new Map<string, unknown>([
   ["true", true],
   ["false", false],
@@ -25,13 +27,28 @@ export function parseTemplate(source: string): Syntax | undefined {
   }
 }
 
+/** Parses the `NAME = VALUE` lines of a `.tfvars` file. Throws a `SyntaxError` that names the line. */
+export function parseAttributes(source: string): [name: string, value: Syntax][] {
+  return new Parser(source).attributes();
+}
+
 const value = (content: unknown): Syntax => ({ kind: "value", value: content });
 const call = (name: string, ...args: Syntax[]): Syntax => ({ kind: "call", name, args });
 
 class Parser {
   private position = 0;
+  private depth = 0;
 
   constructor(private readonly source: string) {}
+
+  attributes(): [string, Syntax][] {
+    const attributes: [string, Syntax][] = [];
+    for (let name; (name = this.take(NAME));) {
+      this.expect(/=/y);
+      attributes.push([name, this.expression()]);
+    }
+    return this.position < this.source.length ? this.fail() : attributes;
+  }
 
   template(isQuoted: boolean): Syntax {
     const parts: Syntax[] = [];
@@ -48,12 +65,20 @@ class Parser {
   private text(isQuoted: boolean): string {
     const doubled = this.match(/\$\$\{|%%\{/y);
     if (doubled) return doubled.slice(1);
-    const escape = isQuoted && this.match(/\\(u\w{4}|.)/y);
+    const escape = isQuoted && this.match(/\\(u[\da-fA-F]{4}|U00(0[\da-fA-F]|10)[\da-fA-F]{4}|[nrt"\\])/y);
+    if (escape && escape[1] === "U") return String.fromCodePoint(parseInt(escape.slice(2), 16));
     if (escape) return JSON.parse(`"${escape}"`) as string;
     return this.match(isQuoted ? /[^"\\$%]+|[$%](?!\{)/y : /[^$%]+|[$%](?!\{)/y) ?? this.fail();
   }
 
   private expression(): Syntax {
+    if (++this.depth > MAX_DEPTH) this.fail();
+    const syntax = this.conditional();
+    this.depth--;
+    return syntax;
+  }
+
+  private conditional(): Syntax {
     const condition = this.operation(0);
     if (!this.take(/\?/y)) return condition;
     const ifTrue = this.expression();
@@ -82,6 +107,8 @@ class Parser {
 
   private term(): Syntax {
     if (this.take(/"/y)) return this.template(true);
+    const opening = this.take(/<<-?[A-Za-z_][\w-]*\r?\n/y);
+    if (opening) return this.heredoc(opening);
     if (this.take(/\[/y)) return call("[]", ...this.items(/\]/y, () => [this.expression()]));
     if (this.take(/\{/y)) return call("{}", ...this.items(/\}/y, () => this.field()));
     if (this.take(/\(/y)) {
@@ -89,11 +116,21 @@ class Parser {
       this.expect(/\)/y);
       return inner;
     }
-    const number = this.take(/-?\d+(\.\d+)?/y);
+    const number = this.take(/-?\d+(\.\d+)?([eE][+-]?\d+)?/y);
     if (number) return value(Number(number));
     const name = this.expect(NAME);
     if (this.take(/\(/y)) return call(name, ...this.items(/\)/y, () => [this.expression()]));
     return KEYWORDS.has(name) ? value(KEYWORDS.get(name)) : { kind: "name", name };
+  }
+
+  private heredoc(opening: string): Syntax {
+    const marker = opening.replace(/^<<-?/, "").trim();
+    const body = this.match(new RegExp(`[^]*?(?=^[ \\t]*${marker}$)`, "my")) ?? this.fail();
+    this.expect(NAME);
+    const indents = opening.startsWith("<<-") ? (body.match(/^[ \t]*(?=\S)/gm) ?? []) : [];
+    const indent = indents.reduce((least, { length }) => Math.min(least, length), indents[0]?.length ?? 0);
+    const text = body.replace(new RegExp(`^[ \\t]{${indent}}(?=.*\\S)`, "gm"), "");
+    return parseTemplate(text) ?? this.fail();
   }
 
   private field(): Syntax[] {
@@ -116,7 +153,7 @@ class Parser {
   }
 
   private take(pattern: RegExp): string | undefined {
-    this.match(/\s+/y);
+    while (this.match(SPACE_OR_COMMENT));
     return this.match(pattern);
   }
 
@@ -128,6 +165,6 @@ class Parser {
   }
 
   private fail(): never {
-    throw new SyntaxError(`Not understood at ${this.position}`);
+    throw new SyntaxError(`at line ${this.source.slice(0, this.position).split("\n").length}`);
   }
 }

@@ -1,4 +1,5 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { readJsonFile } from "../commands/state/json-file.js";
 import { type JsonObject, listOf, objectOf, textOf } from "../commands/state/json.js";
 import type { MoveBlocks } from "../terraform/moves.js";
@@ -22,20 +23,51 @@ export interface MigrationFile {
   readonly errors: number;
 }
 
-/** Writes the whole file or leaves the old one. */
+/** Throws a plain `Error` unless the path is free, an empty file or an earlier migration file. */
+export function checkOverwrite(path: string): void {
+  let stats;
+  try {
+    if (!lstatSync(path, { throwIfNoEntry: false })) return;
+    stats = statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    throw cannotWrite(path, error);
+  }
+  if (stats?.isDirectory()) throw new Error(`${path} cannot be written: it is a folder.`);
+  if (stats?.isFile() && (stats.size === 0 || isMigrationFile(path))) return;
+  throw new Error(
+    `${path} exists and is not a migration file, so it was left as it is. Give another file, such as migration.json, or delete it.`,
+  );
+}
+
+function isMigrationFile(path: string): boolean {
+  try {
+    return objectOf(readJsonFile(path, "")["//"]).generator === GENERATOR;
+  } catch {
+    return false;
+  }
+}
+
+/** Writes the whole file or leaves the old one. A link is followed. */
 export function writeMigrationFile(path: string, { blocks, errors }: MigrationFile): void {
+  checkOverwrite(path);
   const filled = Object.entries(blocks).filter(([, content]) => Object.keys(content).length > 0);
   const content = { "//": { generator: GENERATOR, format: FORMAT, errors }, ...Object.fromEntries(filled) };
-  const draft = `${path}.${process.pid}.tmp`;
+  const file = lstatSync(path, { throwIfNoEntry: false }) ? realpathSync(path) : path;
+  const draft = `${file}.${randomUUID()}.tmp`;
   try {
     writeFileSync(draft, `${JSON.stringify(content, undefined, 2)}\n`, { flush: true });
-    renameSync(draft, path);
+    renameSync(draft, file);
   } catch (error) {
-    const { code = "" } = error as NodeJS.ErrnoException;
-    if (code !== "ENOTDIR") rmSync(draft, { force: true });
-    const causes: Record<string, string> = { ENOENT: "its folder does not exist", EISDIR: "it is a folder" };
-    throw new Error(`${path} cannot be written: ${causes[code] ?? code}.`);
+    rmSync(draft, { force: true });
+    throw cannotWrite(path, error);
   }
+}
+
+function cannotWrite(path: string, error: unknown): Error {
+  const { code = "" } = error as NodeJS.ErrnoException;
+  const noFolder = "its folder does not exist";
+  const causes: Record<string, string> = { ENOENT: noFolder, ENOTDIR: noFolder, ENOSPC: "the disk is full" };
+  return new Error(`${path} cannot be written: ${causes[code] ?? code}.`);
 }
 
 /** The texts that each kind of block needs. */

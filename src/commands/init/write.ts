@@ -1,4 +1,13 @@
-import { lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 
 /** Writes every file or none, and overwrites nothing. */
@@ -14,10 +23,19 @@ export function writeAll(directory: string, files: Readonly<Record<string, strin
   try {
     for (const [file, content] of Object.entries(files)) {
       const path = join(directory, file);
-      const firstNewFolder = mkdirSync(dirname(path), { recursive: true });
-      if (firstNewFolder) created.push(firstNewFolder);
-      writeFileSync(path, content, { flag: "wx" });
+      // One at a time, since a recursive mkdir that fails does not say which folders it made.
+      for (const folder of pathsDownTo(dirname(path)).filter((each) => !existsSync(each))) {
+        mkdirSync(folder);
+        created.push(folder);
+      }
+      // A write that fails leaves part of a file, so the file counts as ours from the moment that it is opened.
+      const descriptor = openSync(path, "wx");
       created.push(path);
+      try {
+        writeFileSync(descriptor, content);
+      } finally {
+        closeSync(descriptor);
+      }
     }
   } catch (error) {
     for (const path of created) rmSync(path, { recursive: true, force: true });
@@ -25,11 +43,13 @@ export function writeAll(directory: string, files: Readonly<Record<string, strin
   }
 }
 
+function pathsDownTo(path: string): string[] {
+  return dirname(path) === path ? [path] : [...pathsDownTo(dirname(path)), path];
+}
+
 /** What stands at the path, a dangling link included, or in place of one of its folders. */
 function obstacleTo(path: string): string | undefined {
-  const upwards = [path];
-  for (const each of upwards) if (dirname(each) !== each) upwards.push(dirname(each));
-  for (const each of upwards.reverse()) {
+  for (const each of pathsDownTo(path)) {
     if (!lstatSync(each, { throwIfNoEntry: false })) return undefined;
     if (each === path || !statSync(each, { throwIfNoEntry: false })?.isDirectory()) return each;
   }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { type JsonObject, textOf } from "../state/json.js";
 import type { StateResource } from "../state/state.js";
 import { withoutKeys } from "../../migration/addresses.js";
-import { staysInPlace } from "./choices.js";
+import { isInKeptBlock } from "./kept-modules.js";
 import { type MigrationBlocks, STAND_IN } from "../../migration/file.js";
 import type { Finding } from "./findings.js";
 import { groupBy } from "./groups.js";
@@ -80,7 +80,7 @@ function remove(
     ...comparison.stack.resources.keys(),
   ]);
   const isShared = (old: StateResource): boolean =>
-    shared.has(withoutKeys(old.address)) || staysInPlace(comparison, old);
+    shared.has(withoutKeys(old.address)) || isInKeptBlock(comparison, old);
   const moved = oldResources.filter(isShared).map(({ address, type }) => {
     const hash = createHash("sha256").update(address).digest("hex").slice(0, 12);
     return { from: address, to: `${type}.forgotten-${hash}` };

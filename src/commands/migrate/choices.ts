@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import type { StateResource } from "../state/state.js";
-import { enclosingAddresses, withoutKeys, withQuotedKeys } from "../../migration/addresses.js";
+import { enclosingAddresses, withQuotedKeys } from "../../migration/addresses.js";
 import type { Comparison } from "./comparison.js";
 
 /** What the user has decided. */
@@ -51,12 +51,6 @@ export function applyMaps(
       throw refuse("names a resource that another --map names too.");
     comparison.pair(target, old);
   }
-}
-
-/** Whether the stack keeps an old resource in a module, or in a resource whose instances only a plan can tell. */
-export function staysInPlace({ stack, unexpanded }: Comparison, { address }: StateResource): boolean {
-  const [first, module = ""] = withoutKeys(address).split(".");
-  return first === "module" ? Object.hasOwn(stack.modules, module) : unexpanded.has(withoutKeys(address));
 }
 
 function suggestion(given: string, known: Iterable<string>): string {

@@ -36,12 +36,15 @@ export class Comparison {
   readonly targets = new Map<string, Target>();
   /** The old state's managed resources. */
   readonly oldResources: readonly StateResource[];
-  /** The resources of the stack whose instances only a plan can tell. */
+  /** Each instance of a module that the stack calls, by its address. */
+  readonly moduleCalls = new Map<string, Target>();
+  /** The resources and modules of the stack whose instances only a plan can tell. */
   readonly unexpanded = new Set<string>();
   private readonly oldByTarget = new Map<Target, StateResource>();
   private readonly targetByOld = new Map<StateResource, Target>();
   private readonly constructs: Map<string, Target[]>;
   private readonly modules: Map<string, StateResource[]>;
+  private readonly addresses: Map<string, StateResource>;
   private readonly indexes = new Map<string, Map<unknown, StateResource[]>>();
   private readonly evaluator = new Evaluator();
   private readonly lookups: Lookups;
@@ -54,11 +57,15 @@ export class Comparison {
     this.oldResources = state.filter(({ mode }) => mode === "managed");
     this.modules = groupBy(this.oldResources, ({ module }) => module);
     this.lookups = new Lookups(state);
-    for (const [address, config] of stack.resources) {
+    this.addresses = new Map(this.oldResources.map((old) => [old.address, old]));
+    const expand = (address: string, config: JsonObject, into: Map<string, Target>): void => {
       const instances = instancesOf(address, config, (json) => this.evaluate(json));
       if (!instances) this.unexpanded.add(address);
-      for (const target of instances ?? []) this.targets.set(target.address, target);
-    }
+      for (const target of instances ?? []) into.set(target.address, target);
+    };
+    for (const [address, config] of stack.resources) expand(address, config, this.targets);
+    for (const [name, config] of Object.entries(stack.modules))
+      expand(`module.${name}`, objectOf(config), this.moduleCalls);
     this.known = new Map();
     this.constructs = groupBy(this.targets.values(), ({ construct }) => construct);
   }
@@ -88,6 +95,10 @@ export class Comparison {
 
   oldInModule(module: string): readonly StateResource[] {
     return this.modules.get(module) ?? [];
+  }
+
+  oldAt(address: string): StateResource | undefined {
+    return this.addresses.get(address);
   }
 
   /** All instances of an old resource. */

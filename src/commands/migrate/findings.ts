@@ -1,8 +1,8 @@
 /** What would harm something live, or stop Terraform. Each makes the command exit with 1. */
-const ERRORS = ["destroy", "replace", "roll", "cut-off", "ambiguous", "blocked"] as const;
+const ERRORS = ["destroy", "replace", "roll", "cut-off", "weakened", "ambiguous", "blocked"] as const;
 
 /** Besides the errors: what only a plan can tell, and what is worth knowing. */
-type FindingKind = (typeof ERRORS)[number] | "unchecked" | "notice";
+export type FindingKind = (typeof ERRORS)[number] | "unchecked" | "notice";
 
 export type Props = Readonly<Record<string, unknown>>;
 

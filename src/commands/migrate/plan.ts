@@ -1,14 +1,18 @@
 import type { StateResource } from "../state/state.js";
 import { buildBlocks, needsImport } from "./blocks.js";
+import { checkAdditions } from "./checks/additions.js";
 import { comparePair, type Update } from "./checks/differences.js";
 import { loss, reasonToForget } from "./checks/leftovers.js";
 import { checkPermissions } from "./checks/permissions.js";
 import { checkRke2, type NeededPermissions, neededPermissions } from "./checks/rke2.js";
 import { checkWorkload } from "./checks/workloads.js";
-import { applyMaps, type Choices, chosenToForget, staysInPlace } from "./choices.js";
+import { applyMaps, type Choices, chosenToForget } from "./choices.js";
 import type { MigrationBlocks } from "../../migration/file.js";
 import { type Finding, isError } from "./findings.js";
 import { groupBy } from "./groups.js";
+import { checkKeptModules, type Declaration, declarationOf, isInKeptBlock } from "./kept-modules.js";
+import { checkVariables } from "./stack/variables.js";
+import { isOrderingOnly } from "./stack/targets.js";
 import type { Match } from "./pairing/matching.js";
 import { pairAll } from "./pairing/pairing.js";
 import { regionOf } from "./stack/lookups.js";
@@ -17,12 +21,12 @@ import type { Stack } from "./stack/stack.js";
 
 /** What moving a state to a stack comes to. It holds no secret. */
 export interface MigrationReport {
-  /** Whether nothing live would be lost or replaced. */
+  /** Whether nothing live would be lost, replaced or weakened. */
   readonly safe: boolean;
   readonly paired: readonly { readonly from: string; readonly to: string; readonly imported?: true }[];
   readonly created: readonly string[];
   readonly forgotten: readonly { readonly address: string; readonly reason: string }[];
-  /** Resources in a module that the stack still calls, which are not checked. */
+  /** Resources that stay in a module that the stack still calls. */
   readonly untouched: readonly string[];
   readonly updates: readonly Update[];
   readonly findings: readonly Finding[];
@@ -41,12 +45,17 @@ export function planMigration(
   const chosen = chosenToForget(comparison, choices);
   applyMaps(comparison, choices, chosen);
   pairByAddress(comparison, chosen);
-  const untouched = comparison.oldResources.filter(
-    (old) => !chosen.has(old) && !comparison.targetOf(old) && staysInPlace(comparison, old),
+  const declarations = new Map(
+    comparison.oldResources
+      .filter((old) => !chosen.has(old) && isInKeptBlock(comparison, old))
+      .map((old) => [old, declarationOf(comparison, old)]),
   );
-  const ambiguities = pairAll(comparison, new Set([...chosen, ...untouched]));
+  const kept = new Set(
+    [...declarations].flatMap(([old, { isDeclared }]) => (isDeclared === false ? [] : [old])),
+  );
+  const ambiguities = pairAll(comparison, chosen, kept);
 
-  const kept = new Set(untouched);
+  const untouched = [...kept].filter((old) => !comparison.targetOf(old));
   const left = comparison.oldResources.filter((old) => !comparison.targetOf(old) && !kept.has(old));
   const reasons = new Map(
     left.map((old) => [old, chosen.has(old) ? "--forget" : reasonToForget(comparison, old)]),
@@ -57,6 +66,9 @@ export function planMigration(
     [comparison.targetOf(old) ?? []].flat().map((target) => ({ target, old })),
   );
   const compared = pairs.map(({ target, old }) => comparePair(comparison, target, old));
+  const created = [...comparison.targets.values()].filter(
+    (target) => !comparison.pairs.has(target) && !isOrderingOnly(target),
+  );
   const findings = [
     ...checkRegions(comparison),
     ...obstacles,
@@ -64,10 +76,14 @@ export function planMigration(
       comparison,
       left.filter((old) => !reasons.get(old)),
       ambiguities,
+      declarations,
     ),
+    ...checkKeptModules(comparison, declarations, untouched),
+    ...checkVariables(stack),
     ...pairs.filter(({ old }) => old.tainted).map(({ old }) => tainted(old)),
     ...compared.flatMap((result) => result.findings),
     ...checkPermissions(comparison),
+    ...checkAdditions(comparison, created),
     ...checkRke2(comparison),
     ...pairs.flatMap(({ target, old }) => [...checkWorkload(comparison, target, old)]),
   ];
@@ -78,10 +94,7 @@ export function planMigration(
       to: target.address,
       ...(needsImport(target, old) && { imported: true as const }),
     })),
-    created: [...comparison.targets.values()]
-      .filter((target) => !comparison.pairs.has(target))
-      .map(({ address }) => address)
-      .sort(),
+    created: created.map(({ address }) => address).sort(),
     forgotten: forgotten.map((old) => ({ address: old.address, reason: reasons.get(old) ?? "" })),
     untouched: untouched.map(({ address }) => address),
     updates: compared.flatMap(({ update }) => update ?? []),
@@ -100,11 +113,12 @@ function pairByAddress(comparison: Comparison, forgotten: ReadonlySet<StateResou
   }
 }
 
-/** An old resource in doubt is listed once, with the strongest evidence that names it. */
+/** An ambiguous old resource is listed once, with the strongest evidence that names it. */
 function unpaired(
   comparison: Comparison,
   oldResources: readonly StateResource[],
   ambiguities: readonly Match[],
+  declarations: ReadonlyMap<StateResource, Declaration>,
 ): Finding[] {
   const ambiguityOf = new Map(
     ambiguities
@@ -118,7 +132,7 @@ function unpaired(
       .join(" or ") + (items.length > MAX_CANDIDATES ? ` or ${items.length - MAX_CANDIDATES} more` : "");
   return oldResources.map((old) => {
     const ambiguity = ambiguityOf.get(old);
-    if (!ambiguity) return loss(comparison, old);
+    if (!ambiguity) return loss(comparison, old, declarations.get(old));
     const message = `cannot be paired for sure: ${list(ambiguity.targets)} could be ${list(ambiguity.oldResources)}. Decide with --map OLD=NEW, or --forget.`;
     return { kind: "ambiguous", address: old.address, message };
   });

@@ -2,14 +2,25 @@ import { objectOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { type Finding, type Fix, fixOf } from "../findings.js";
 import { groupBy } from "../groups.js";
-import { stateValue, wantedValue } from "../pairing/identities.js";
+import { NAMES, stateValue, wantedValue } from "../pairing/identities.js";
 import { argumentsOf, MANIFEST_FIELDS, type Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { itemsOf, partAt, Unknown } from "../../../evaluation/values.js";
+import { isRecord, itemsOf, partAt, Unknown, UNKNOWN } from "../../../evaluation/values.js";
 import { type Mismatch, mismatches } from "../values.js";
 import { propsToKeep } from "./advice.js";
 import { isPartOf } from "./constructs.js";
-import { clearedAttributes, type Effect, effectOf, hasKnownEffects, PROVIDER_DEFAULTS } from "./effects.js";
+import {
+  clearedAttributes,
+  type Effect,
+  effectOf,
+  hasKnownEffects,
+  isCosmetic,
+  PROVIDER_DEFAULTS,
+} from "./effects.js";
+import { isPolicy } from "./grants.js";
+import { checkApiVersion, isKarpenterObject } from "./karpenter-objects.js";
+import { isSecuritySetting, meaningOf } from "./meaning.js";
+import { isIdentityPolicy } from "./permissions.js";
 
 /** What the apply changes in a resource that it keeps. */
 export interface Update {
@@ -22,11 +33,19 @@ export interface Update {
 const IGNORED = ["timeouts", "region"];
 const MAPS = ["tags", "labels"];
 
-const CONSEQUENCES: Record<Effect, string> = {
-  replace: "would be replaced",
-  roll: "would have its nodes replaced",
-  "cut-off": "would cut off what relies on it",
+const MESSAGES: Record<Effect | "unchecked" | "notice", (attributes: string) => string> = {
+  replace: (list) => `would be replaced, for its ${list}.`,
+  roll: (list) => `would have its nodes replaced, for its ${list}.`,
+  "cut-off": (list) => `would cut off what relies on it, for its ${list}.`,
+  unchecked: (list) => `may be replaced or changed, for its ${list}. Look for it in the plan.`,
+  notice: (list) => `would change in place, in its ${list}.`,
 };
+
+/** A mismatch, with the state's value and the stack's. */
+interface Change extends Mismatch {
+  readonly before: unknown;
+  readonly after: unknown;
+}
 
 /** What the stack would do to the old resource that it takes over. */
 export function comparePair(
@@ -35,9 +54,10 @@ export function comparePair(
   old: StateResource,
 ): { findings: Finding[]; update?: Update } {
   const { address } = old;
-  const groups = groupBy(differences(comparison, target, old), (mismatch) =>
-    outcomeOf(comparison, target, old, mismatch),
-  );
+  const newApi = checkApiVersion(comparison, target, old);
+  if (newApi) return { findings: [newApi] };
+  const all = differences(comparison, target, old);
+  const groups = groupBy(all, (mismatch) => outcomeOf(comparison, target, old, mismatch));
   const describe = (found: readonly Mismatch[]): { attributes: string[]; fix?: Fix } => ({
     attributes: [...new Set(found.map(({ path }) => nameOf(old, path)))].sort(),
     fix: fixOf(
@@ -45,23 +65,45 @@ export function comparePair(
       Object.assign({}, ...found.map(({ path }) => propsToKeep({ comparison, target, old, path }))),
     ),
   });
-  const findings = [...groups].flatMap(([kind, found]): Finding[] => {
-    if (kind === "update") return [];
+  const finding = (kind: keyof typeof MESSAGES, found: readonly Mismatch[]): Finding => {
     const { attributes, fix } = describe(found);
-    const list = attributes.join(", ");
-    if (kind !== "unchecked")
-      return [{ kind, address, message: `${CONSEQUENCES[kind]}, for its ${list}.`, fix }];
-    return [
-      {
-        kind,
-        address,
-        message: `may be replaced or disturbed, for its ${list}. Look for it in the plan.`,
-        fix,
-      },
-    ];
-  });
-  const updates = groups.has("replace") ? undefined : groups.get("update");
+    return { kind, address, message: MESSAGES[kind](attributes.join(", ")), fix };
+  };
+  const findings = [...groups].flatMap(([kind, found]) => (kind === "update" ? [] : [finding(kind, found)]));
+  if (groups.has("replace")) return { findings };
+
+  const reported = new Set([...(groups.get("roll") ?? []), ...(groups.get("cut-off") ?? [])]);
+  const updates = groups.get("update");
+  const inPlace = new Set<Mismatch>(updates);
+  const unexplained: Mismatch[] = [];
+  for (const each of all.filter((found) => !reported.has(found) && needsJudging(target, old, found))) {
+    const { path, before, after } = each;
+    const meanings = old.sensitive.includes(path[0] ?? "") ? [] : meaningOf(path, before, after);
+    findings.push(...meanings.map((meaning) => ({ ...meaning, address, fix: describe([each]).fix })));
+    if (meanings.length === 0 && inPlace.has(each) && !isPolicy(after)) unexplained.push(each);
+  }
+  if (unexplained.length > 0) findings.push(finding("notice", unexplained));
   return { findings, update: updates && { address: target.address, ...describe(updates) } };
+}
+
+/** Every change in place is a finding, unless it is known to mean nothing or another check reports it. */
+function needsJudging(target: Target, old: StateResource, { path }: Mismatch): boolean {
+  const [attribute = ""] = path;
+  const isCheckedElsewhere =
+    (isIdentityPolicy(target) && attribute === "policy") ||
+    (isKarpenterObject(old) && attribute === "yaml_body") ||
+    (target.type === "aws_eks_cluster" && attribute === "version") ||
+    (target.type === "helm_release" && /^(version|values|set(_list|_sensitive)?)$/.test(attribute));
+  const isIdleAllowList =
+    path[1] === "public_access_cidrs" && !partAt(old.attributes, ["vpc_config", "endpoint_public_access"]);
+  return isRecorded(old, path) && !isCheckedElsewhere && !isIdleAllowList && !isCosmetic(target.type, path);
+}
+
+/** An older provider's state lacks the settings that came later, and says nothing about their values. */
+function isRecorded({ attributes }: StateResource, [attribute = "", field]: readonly string[]): boolean {
+  const [block] = itemsOf(attributes[attribute]);
+  const lacksField = Array.isArray(attributes[attribute]) && isRecord(block) && field && !(field in block);
+  return attribute in attributes && !lacksField;
 }
 
 /** Keys inside a secret are not printed either. */
@@ -69,13 +111,17 @@ function nameOf(old: StateResource, path: readonly string[]): string {
   return path.slice(0, old.sensitive.includes(path[0] ?? "") ? 1 : 2).join(".");
 }
 
-function differences(comparison: Comparison, target: Target, old: StateResource): Mismatch[] {
+function differences(comparison: Comparison, target: Target, old: StateResource): Change[] {
   const { type, config } = target;
   const ignored = itemsOf(partAt(config, ["lifecycle", "ignore_changes"])).map((path) =>
     String(path).replace(/\[0\]/g, ""),
   );
   const fields = type === "kubectl_manifest" ? MANIFEST_FIELDS.keys() : [];
-  const attributes = new Set([...argumentsOf(config), ...clearedAttributes(type), ...fields]);
+  // Of another type it is not known what the provider does with a setting that is left out.
+  const omitted = hasKnownEffects(type)
+    ? []
+    : Object.keys(old.attributes).filter((name) => isSecuritySetting(name) && !(name in config));
+  const attributes = new Set([...argumentsOf(config), ...clearedAttributes(type), ...fields, ...omitted]);
   return [...attributes]
     .filter((attribute) => !IGNORED.includes(attribute) && !ignored.includes("all"))
     .flatMap((attribute) => {
@@ -83,7 +129,13 @@ function differences(comparison: Comparison, target: Target, old: StateResource)
         attribute === "tags" ? allTags(comparison, target, old) : sides(comparison, target, old, attribute);
       const isData = type === "aws_launch_template" && attribute !== "metadata_options";
       const exact = wanted === undefined || isData || MAPS.includes(attribute);
-      return mismatches(wanted, held, exact).map((found) => ({ ...found, path: [attribute, ...found.path] }));
+      const isOmitted = omitted.includes(attribute);
+      return mismatches(wanted, held, exact).map(({ path, isCertain }) => ({
+        path: [...attribute.split("."), ...path],
+        isCertain: isCertain && !isOmitted,
+        before: partAt(held, path),
+        after: isOmitted ? UNKNOWN : partAt(wanted, path),
+      }));
     })
     .filter(({ path }) => !ignored.some((start) => `${path.join(".")}.`.startsWith(`${start}.`)));
 }
@@ -113,13 +165,17 @@ function outcomeOf(
   comparison: Comparison,
   target: Target,
   old: StateResource,
-  { path, isCertain }: Mismatch,
+  mismatch: Mismatch,
 ): Effect | "unchecked" | "update" | undefined {
+  const { path, isCertain } = mismatch;
   const [attribute = ""] = path;
-  if (!hasKnownEffects(target.type) && attribute !== "tags") return isCertain ? "unchecked" : undefined;
+  const matters =
+    NAMES.includes(attribute) || (isSecuritySetting(path.join(".")) && needsJudging(target, old, mismatch));
+  if (!hasKnownEffects(target.type) && attribute !== "tags")
+    return isCertain || matters ? "unchecked" : undefined;
   const effect = effectOf(target.type, path);
   if (!effect || isHarmless(comparison, target, old, effect, path))
-    return isCertain || isLookedUp(target, attribute) ? "update" : undefined;
+    return isCertain || isLookedUp(target, attribute) ? "update" : matters ? "unchecked" : undefined;
   return isCertain || isLookedUp(target, attribute) ? effect : "unchecked";
 }
 

@@ -4,7 +4,7 @@ interface Effects {
   readonly replace?: string;
   /** The nodes are replaced. */
   readonly roll?: string;
-  /** Something that runs loses its way in. */
+  /** Something that runs loses its access. */
   readonly "cut-off"?: string;
   /** Attributes that are taken away when the stack leaves them out. The provider keeps the others. */
   readonly cleared?: string;
@@ -48,11 +48,14 @@ const EFFECTS: Readonly<Record<string, Effects>> = {
       kubernetes_network_config.service_ipv4_cidr compute_config.node_role_arn`,
     "cut-off": "vpc_config.endpoint_public_access vpc_config.endpoint_private_access",
     cleared:
-      "encryption_config outpost_config enabled_cluster_log_types remote_network_config zonal_shift_config",
+      "encryption_config outpost_config enabled_cluster_log_types remote_network_config zonal_shift_config vpc_config.security_group_ids",
   },
-  aws_cloudwatch_log_group: { replace: `${NAME} log_group_class`, cleared: "kms_key_id retention_in_days" },
+  aws_cloudwatch_log_group: {
+    replace: `${NAME} log_group_class`,
+    cleared: "kms_key_id retention_in_days skip_destroy",
+  },
   aws_kms_alias: { replace: "name" },
-  aws_kms_key: { replace: "key_usage", cleared: "enable_key_rotation" },
+  aws_kms_key: { replace: "key_usage", cleared: "enable_key_rotation deletion_window_in_days" },
   aws_iam_openid_connect_provider: { replace: "url" },
   aws_iam_role: { replace: IAM, cleared: "path description permissions_boundary max_session_duration" },
   aws_iam_policy: { replace: `${IAM} description`, cleared: "path description" },
@@ -68,7 +71,7 @@ const EFFECTS: Readonly<Record<string, Effects>> = {
   aws_eks_addon: {
     replace: "cluster_name addon_name",
     "cut-off": "service_account_role_arn pod_identity_association",
-    cleared: "service_account_role_arn pod_identity_association",
+    cleared: "service_account_role_arn pod_identity_association preserve",
   },
   aws_eks_access_entry: { replace: "cluster_name principal_arn type" },
   aws_eks_access_policy_association: { replace: "cluster_name principal_arn policy_arn access_scope" },
@@ -76,7 +79,8 @@ const EFFECTS: Readonly<Record<string, Effects>> = {
   aws_eks_capability: { replace: "cluster_name capability_name type" },
   aws_eks_pod_identity_association: {
     replace: "cluster_name namespace service_account",
-    "cut-off": "role_arn",
+    "cut-off": "role_arn target_role_arn",
+    cleared: "target_role_arn",
   },
   aws_eks_node_group: {
     replace: `cluster_name node_group_name node_group_name_prefix node_role_arn subnet_ids ami_type capacity_type
@@ -95,11 +99,14 @@ const EFFECTS: Readonly<Record<string, Effects>> = {
   },
   aws_launch_template: { replace: NAME, roll: `${TEMPLATE_DATA} metadata_options`, cleared: TEMPLATE_DATA },
   aws_placement_group: { replace: "name strategy" },
-  aws_sqs_queue: { replace: NAME, cleared: "kms_master_key_id" },
+  aws_sqs_queue: { replace: NAME, cleared: "kms_master_key_id message_retention_seconds" },
   aws_sqs_queue_policy: { replace: "queue_url" },
   aws_cloudwatch_event_rule: { replace: NAME },
   aws_cloudwatch_event_target: { replace: "rule target_id" },
-  aws_lb: { replace: "name internal load_balancer_type subnets security_groups" },
+  aws_lb: {
+    replace: "name internal load_balancer_type subnets security_groups",
+    cleared: "enable_deletion_protection access_logs.enabled",
+  },
   aws_lb_listener: { replace: "load_balancer_arn" },
   aws_lb_target_group: { replace: "name port protocol vpc_id" },
   aws_s3_bucket: BUCKET,
@@ -120,8 +127,21 @@ export const PROVIDER_DEFAULTS: Readonly<Record<string, unknown>> = {
   "aws_iam_role.path": "/",
   "aws_iam_role.max_session_duration": 3600,
   "aws_iam_policy.path": "/",
+  "aws_kms_key.deletion_window_in_days": 30,
+  "aws_sqs_queue.message_retention_seconds": 345600,
   "aws_iam_instance_profile.path": "/",
   "aws_security_group.description": "Managed by Terraform",
+};
+
+/** Changes in place that alter nothing about what runs, or who can reach it. `*` is any type. */
+const COSMETIC: Readonly<Record<string, string>> = {
+  "*": "tags tag description",
+  aws_eks_addon: "resolve_conflicts_on_create resolve_conflicts_on_update",
+  aws_iam_role: "force_detach_policies",
+  aws_launch_template: "tag_specifications update_default_version",
+  aws_autoscaling_group: "wait_for_capacity_timeout",
+  helm_release: "skip_crds wait wait_for_jobs timeout create_namespace max_history take_ownership",
+  kubectl_manifest: "wait wait_for_rollout",
 };
 
 export type Effect = "replace" | "roll" | "cut-off";
@@ -138,6 +158,10 @@ const BY_PATH = new Map<string, Effect>(
 
 export function effectOf(type: string, path: readonly string[]): Effect | undefined {
   return BY_PATH.get([type, ...path.slice(0, 2)].join(".")) ?? BY_PATH.get(`${type}.${path[0]}`);
+}
+
+export function isCosmetic(type: string, [attribute = ""]: readonly string[]): boolean {
+  return words(`${COSMETIC["*"]} ${COSMETIC[type] ?? ""}`).includes(attribute);
 }
 
 export function clearedAttributes(type: string): string[] {

@@ -1,6 +1,7 @@
 import { textOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { type Finding, type Fix, fixOf, type Props, withheld } from "../findings.js";
+import { type Declaration, whyUndeclared } from "../kept-modules.js";
 import { only } from "../groups.js";
 import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
@@ -11,9 +12,16 @@ import { isOnOutsideRole } from "./rke2.js";
 
 const BOOKKEEPING = ["time_sleep", "null_resource", "terraform_data"];
 
+/** eks-blueprints-addons counts its users with an empty CloudFormation stack, named by two random bytes. */
+function isBlueprintsTelemetry({ module, type, name, attributes }: StateResource): boolean {
+  if (module === "") return false;
+  if (type === "random_bytes") return name === "this" && attributes.length === 2;
+  return type === "aws_cloudformation_stack" && name === "usage_telemetry";
+}
+
 /** Why an old resource with no counterpart is forgotten without being asked, if it is. */
 export function reasonToForget(comparison: Comparison, old: StateResource): string | undefined {
-  if (BOOKKEEPING.includes(old.type)) return "bookkeeping";
+  if (BOOKKEEPING.includes(old.type) || isBlueprintsTelemetry(old)) return "bookkeeping";
   if (
     old.type === "aws_s3_bucket_acl" &&
     holder(comparison, "aws_s3_bucket", "bucket", old.attributes.bucket)
@@ -26,10 +34,13 @@ export function reasonToForget(comparison: Comparison, old: StateResource): stri
 }
 
 /** An old resource that nothing takes over. */
-export function loss(comparison: Comparison, old: StateResource): Finding {
+export function loss(comparison: Comparison, old: StateResource, declaration?: Declaration): Finding {
+  const cause = declaration ? ` ${whyUndeclared(old, declaration)}` : "";
   const fix = fixToKeep(comparison, old);
-  const ways = fix ? "" : " Declare it in the stack, pair it with --map, or leave it running with --forget.";
-  return { kind: "destroy", address: old.address, message: `would be destroyed.${ways}`, fix };
+  const options = fix
+    ? ""
+    : " Declare it in the stack, pair it with --map, or leave it running with --forget.";
+  return { kind: "destroy", address: old.address, message: `would be destroyed.${cause}${options}`, fix };
 }
 
 /** The library's part that takes over the old resource with this attribute. */

@@ -1,11 +1,12 @@
 import { objectOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
-import { type Finding, fixOf, type Props, withheld } from "../findings.js";
+import { type Finding, type Fix, fixOf, type Props, withheld } from "../findings.js";
 import { groupBy } from "../groups.js";
 import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { contentOf, isRecord, itemsOf, leavesOf, partAt, unknownIn } from "../../../evaluation/values.js";
+import { leavesOf, unknownIn } from "../../../evaluation/values.js";
 import { optionPath } from "./constructs.js";
+import { beyond, covers, type Grant, grantsIn, isPolicy, nameOf, shortList, statementsOf } from "./grants.js";
 
 const POD_IDENTITY = "pods.eks.amazonaws.com";
 const SERVICE_ACCOUNT = /^system:serviceaccount:([^:]+):(.+)$/;
@@ -21,30 +22,34 @@ const BY_KARPENTER_VERSION = [
   "sqs:GetQueueAttributes",
 ];
 
-/** What a role that stays would no longer be trusted with, or allowed to do. */
+/** What a role or an IAM policy that stays would gain or lose. */
 export function* checkPermissions(comparison: Comparison): Iterable<Finding> {
-  const grants = groupBy(comparison.targets.values(), (target) =>
+  const attached = groupBy(comparison.targets.values(), (target) =>
     target.type.startsWith("aws_iam_role_policy") ? comparison.wanted(target, "role") : undefined,
   );
+  const checked = new Set<Target>();
   for (const [role, old] of comparison.pairs) {
     if (role.type !== "aws_iam_role") continue;
     yield* checkTrust(comparison, role, old);
-    const policies = (grants.get(old.attributes.name) ?? []).flatMap(
-      (grant) => policyOf(comparison, grant) ?? [],
+    const policies = (attached.get(old.attributes.name) ?? []).flatMap(
+      (each) => policyOf(comparison, each) ?? [],
     );
+    for (const policy of policies) checked.add(policy);
     yield* checkActions(comparison, role, old, policies);
   }
+  for (const [policy, old] of comparison.pairs)
+    if (isIdentityPolicy(policy) && !checked.has(policy))
+      yield* checkActions(comparison, policy, old, [policy]);
 }
 
-function allowing(policy: unknown): unknown[] {
-  return itemsOf(partAt(contentOf(policy), ["Statement"])).filter(
-    (statement) => partAt(statement, ["Effect"]) === "Allow",
-  );
+/** A role's permissions may move between its policies, so these are judged together and not one by one. */
+export function isIdentityPolicy({ type }: Target): boolean {
+  return /^aws_iam_(\w+_)?policy$/.test(type) && type !== "aws_iam_account_password_policy";
 }
 
 /** The principals, and the service accounts that a trust policy names. */
 function trusted(policy: unknown): unknown[] {
-  return allowing(policy).flatMap((statement) => [
+  return statementsOf(policy, "Allow").flatMap((statement) => [
     ...leavesOf(objectOf(statement).Principal),
     ...leavesOf(objectOf(statement).Condition).filter((leaf) => SERVICE_ACCOUNT.test(String(leaf))),
   ]);
@@ -59,7 +64,7 @@ function* checkTrust(comparison: Comparison, role: Target, old: StateResource): 
     const { values, set } = comparison.pairs.get(sibling)?.attributes ?? {};
     return JSON.stringify([values, set]).includes("role-arn");
   });
-  // Version 20 of the module trusts both ways in, and a controller takes only one.
+  // Version 20 of the module trusts both IRSA and Pod Identity, and a controller uses only one.
   const isUnused = (who: string): boolean =>
     who === POD_IDENTITY ? !hasAssociation : isIrsa(who) && hasAssociation && !isAnnotated;
   const lost = trusted(old.attributes.assume_role_policy)
@@ -89,28 +94,8 @@ function policyOf(comparison: Comparison, grant: Target): Target | undefined {
   );
 }
 
-/** One action on one resource. */
-interface Permission {
-  readonly action: unknown;
-  readonly resource: unknown;
-}
-
-function permissionsIn(policy: unknown): Permission[] {
-  return allowing(policy).flatMap((statement) => {
-    const { Action, Resource = "*" } = objectOf(statement);
-    return itemsOf(Action).flatMap((action) => itemsOf(Resource).map((resource) => ({ action, resource })));
-  });
-}
-
-/** What is not known may cover anything. */
-function covers(pattern: unknown, text: unknown): boolean {
-  if (typeof pattern !== "string" || pattern === text) return true;
-  if (!pattern.includes("*")) return false;
-  return new RegExp(`^${pattern.replace(/[^\w:*/-]/g, ".").replaceAll("*", ".*")}$`, "i").test(String(text));
-}
-
 /** The library narrows wildcards on purpose, so only a resource that is named in full has to stay. */
-function isKept({ action, resource }: Permission, granted: readonly Permission[]): boolean {
+function isKept({ action, resource }: Grant, granted: readonly Grant[]): boolean {
   const isNamed = !String(resource).includes("*");
   return granted.some(
     (permission) => covers(permission.action, action) && (!isNamed || covers(permission.resource, resource)),
@@ -119,30 +104,69 @@ function isKept({ action, resource }: Permission, granted: readonly Permission[]
 
 function* checkActions(
   comparison: Comparison,
-  role: Target,
-  old: StateResource,
+  holder: Target,
+  { address }: StateResource,
   policies: readonly Target[],
 ): Iterable<Finding> {
   const documents = policies.map((policy) => comparison.wanted(policy, "policy"));
-  if (!documents.every((document) => isRecord(contentOf(document)))) return;
-  const granted = documents.flatMap(permissionsIn);
-  const isKarpenter = role.part === "aws_iam_role.controller";
-  const lost = policies
-    .flatMap((policy) => permissionsIn(comparison.pairs.get(policy)?.attributes.policy))
-    .filter(
-      (permission) =>
-        !isKept(permission, granted) &&
-        !(isKarpenter && BY_KARPENTER_VERSION.includes(String(permission.action))),
-    )
-    .map(({ action, resource }) => `${action} on ${resource}`);
-  if (lost.length === 0) return;
-  const props = {
-    [optionPath(comparison, role, "policyStatements")]: withheld("the old statements that allow this"),
-  };
-  yield {
-    kind: "cut-off",
-    address: old.address,
-    message: `would no longer be allowed ${[...new Set(lost)].sort().join(", ")}.`,
-    fix: role.part === undefined ? undefined : fixOf(role, props),
-  };
+  if (!documents.every(isPolicy)) {
+    yield {
+      kind: "unchecked",
+      address,
+      message: "has a policy that only a plan can show. Look for it in the plan.",
+    };
+    return;
+  }
+  const oldDocuments = policies.map((policy) => comparison.pairs.get(policy)?.attributes.policy);
+  const [before = [], after = []] = [oldDocuments, documents].map((side) =>
+    side.flatMap((each) => grantsIn(each)),
+  );
+  const [denied = [], deniedAfter = []] = [oldDocuments, documents].map((side) =>
+    side.flatMap((each) => grantsIn(each, "Deny")),
+  );
+  const names = (grants: readonly Grant[]): string[] =>
+    grants.map(({ action, resource }) => `${nameOf(action)} on ${nameOf(resource)}`);
+  const isLibrarys = holder.part !== undefined;
+  const fix = (what: string): Fix | undefined =>
+    isLibrarys && holder.type === "aws_iam_role"
+      ? fixOf(holder, {
+          [optionPath(comparison, holder, "policyStatements")]: withheld(
+            `the old statements that ${what} this`,
+          ),
+        })
+      : undefined;
+
+  const isKarpenter = holder.part === "aws_iam_role.controller";
+  const lost = (isLibrarys ? before.filter((grant) => !isKept(grant, after)) : beyond(before, after)).filter(
+    ({ action }) => !(isKarpenter && BY_KARPENTER_VERSION.includes(String(action))),
+  );
+  if (lost.length > 0) {
+    const message = `would no longer be allowed ${[...new Set(names(lost))].sort().join(", ")}.`;
+    yield { kind: "cut-off", address, message, fix: fix("allow") };
+  }
+  const lifted = beyond(denied, deniedAfter);
+  if (lifted.length > 0)
+    yield {
+      kind: "weakened",
+      address,
+      message: `would no longer be denied ${shortList(names(lifted))}.`,
+      fix: fix("deny"),
+    };
+  const imposed = beyond(deniedAfter, denied);
+  if (imposed.length > 0)
+    yield { kind: "notice", address, message: `would newly be denied ${shortList(names(imposed))}.` };
+  const gained = beyond(after, before);
+  // No prop takes away the library's own statements, so what they add cannot be an error.
+  if (gained.length > 0)
+    yield { kind: isLibrarys ? "notice" : "weakened", address, message: describeGains(gained, before) };
+}
+
+function describeGains(gained: readonly Grant[], before: readonly Grant[]): string {
+  const actions = [...new Set(gained.map(({ action }) => action))];
+  const groups = groupBy(actions, (action) => before.some((grant) => covers(grant.action, action)));
+  const [added, widened] = [false, true].map((wasAllowed) =>
+    groups.get(wasAllowed)?.map(nameOf).sort().join(", "),
+  );
+  const parts = [added, widened && `on more resources or under other conditions, ${widened}`];
+  return `would newly be allowed${added ? "" : ","} ${parts.filter(Boolean).join("; and, ")}.`;
 }

@@ -2,8 +2,9 @@ import { listOf, objectOf, textOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { type Finding, fixOf } from "../findings.js";
 import type { Comparison } from "../comparison.js";
+import { checkKarpenterObject } from "./karpenter-objects.js";
 import type { Target } from "../stack/targets.js";
-import { contentOf, isRecord, itemsOf, partAt, Unknown } from "../../../evaluation/values.js";
+import { contentOf, isRecord, itemsOf, Unknown } from "../../../evaluation/values.js";
 import { mismatches } from "../values.js";
 
 /** What changes for the software that runs in the cluster. */
@@ -15,7 +16,7 @@ export function* checkWorkload(
   if (old.type === "aws_eks_cluster") yield* checkVersion(comparison, target, old, "kubernetesVersion");
   if (old.type === "aws_eks_node_group") yield* checkNewestImage(comparison, target, old);
   if (old.type === "aws_eks_access_entry") yield* checkCaller(target, old);
-  if (old.type === "kubectl_manifest") yield* checkDrift(comparison, target, old);
+  if (old.type === "kubectl_manifest") yield* checkKarpenterObject(comparison, target, old);
   if (old.type !== "helm_release") return;
   yield* checkVersion(comparison, target, old, "version");
   yield* checkValues(comparison, target, old);
@@ -96,24 +97,4 @@ function* checkValues(comparison: Comparison, target: Target, old: StateResource
     const message = "would no longer own its DNS records.";
     yield { kind: "cut-off", address, message, fix: fixOf(target, { "values.txtOwnerId": "default" }) };
   }
-}
-
-/** The part of each of Karpenter's kinds that running nodes are held to. */
-const DRIFTING: Readonly<Record<string, string[]>> = {
-  NodePool: ["spec", "template"],
-  EC2NodeClass: ["spec"],
-};
-
-function* checkDrift(comparison: Comparison, target: Target, old: StateResource): Iterable<Finding> {
-  const start = DRIFTING[String(old.attributes.kind)];
-  if (!Array.isArray(start)) return;
-  const [wanted, held] = [comparison.wanted(target, "yaml_body"), old.attributes.yaml_body].map((body) =>
-    partAt(contentOf(body), start),
-  );
-  const paths = mismatches(wanted, held, true)
-    .filter(({ isCertain }) => isCertain)
-    .map(({ path }) => [...start, ...path].join("."));
-  if (paths.length === 0) return;
-  const message = `would change in ${paths.join(", ")}, and Karpenter replaces the nodes that no longer fit. Copy the old spec.`;
-  yield { kind: "roll", address: old.address, message };
 }

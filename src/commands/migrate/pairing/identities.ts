@@ -117,7 +117,15 @@ export const IDENTITIES: ReadonlyMap<string, Identity> = new Map(
   }),
 );
 
-const NAMES = ["name", "bucket", "identifier", "domain_name", "function_name", "filename", "metadata.name"];
+export const NAMES = [
+  "name",
+  "bucket",
+  "identifier",
+  "domain_name",
+  "function_name",
+  "filename",
+  "metadata.name",
+];
 const SCOPES = ["type", "zone_id", "vpc_id", "cluster_name", "role", "metadata.namespace"];
 
 /** For a type that is not in the table: its name where it has one, and else all its settings. */
@@ -128,6 +136,21 @@ export function identityOf(target: Target): Identity {
   if (NAMES.some(isSet)) return { exact: [[...NAMES, ...SCOPES].filter(isSet).join(" ")] };
   const settings = argumentsOf(target.config).filter((name) => typeof target.config[name] !== "object");
   return { likely: settings.length > 0 ? [settings.map((name) => `${name}?`).join(" ")] : [] };
+}
+
+/** Whether nothing at all is known of a resource's name. */
+export function hasUnknownName(comparison: Comparison, target: Target): boolean {
+  return NAMES.some((path) => {
+    const name = wantedValue(comparison, target, path);
+    return name instanceof Unknown && !name.isNew && !knownEnds(name);
+  });
+}
+
+/** The text that an unknown value starts and ends with, if there is any. */
+export function knownEnds({ partialText = PLACEHOLDER }: Unknown): [start: string, end: string] | undefined {
+  const parts = partialText.split(PLACEHOLDER);
+  const [start = "", end = ""] = [parts[0], parts.at(-1)];
+  return start + end === "" ? undefined : [start, end];
 }
 
 /** A part of a key that is no attribute. */

@@ -2,9 +2,9 @@ import type { StateResource } from "../../state/state.js";
 import { groupBy } from "../groups.js";
 import type { Comparison } from "../comparison.js";
 import type { Target } from "../stack/targets.js";
-import { unknownIn } from "../../../evaluation/values.js";
+import { PLACEHOLDER, Unknown, unknownIn } from "../../../evaluation/values.js";
 import { fingerprint } from "../values.js";
-import { stateValue, wantedValue } from "./identities.js";
+import { knownEnds, stateValue, wantedValue } from "./identities.js";
 
 /** Resources of the stack and of the old state that some evidence cannot tell apart. One of each is a pair. */
 export interface Match {
@@ -20,7 +20,7 @@ interface Search {
 
 /**
  * Matches by hash. A target waits while a part of its key comes from a resource that is not paired yet.
- * With `isTolerant`, the parts that only a plan can tell are left out of its key.
+ * With `isTolerant`, the parts that only a plan can tell are left out of its key, but for their known ends.
  */
 export function matchByKey(
   comparison: Comparison,
@@ -29,10 +29,10 @@ export function matchByKey(
   isTolerant: boolean,
 ): Match[] {
   const queries = searches.flatMap((search) => queryOf(comparison, search, isTolerant) ?? []);
-  return [...groupBy(queries, ({ paths }) => paths.join(" "))].flatMap(([signature, alike]) => {
-    const paths = signature.split(" ").filter(Boolean);
+  return [...groupBy(queries, ({ parts }) => JSON.stringify(parts)).values()].flatMap((alike) => {
+    const [{ parts }] = alike as [Query];
     const index = groupBy(oldResources, (old) =>
-      paths.map((path) => fingerprint(stateValue(comparison, old, path))).join(),
+      parts.map((part) => fingerprint(partOf(stateValue(comparison, old, part.path), part))).join(),
     );
     return [...groupBy(alike, ({ hash }) => hash)].flatMap(([hash, found]) => {
       const candidates = index.get(hash);
@@ -41,27 +41,39 @@ export function matchByKey(
   });
 }
 
+interface KeyPart {
+  readonly path: string;
+  /** For a text that is unknown in the middle, how many characters are known at its start and its end. */
+  readonly ends?: readonly [number, number];
+}
+
 interface Query {
   readonly target: Target;
-  readonly paths: readonly string[];
+  readonly parts: readonly KeyPart[];
   readonly hash: string;
 }
 
+function partOf(value: unknown, { ends }: KeyPart): unknown {
+  if (!ends || typeof value !== "string") return value;
+  return value.slice(0, ends[0]) + PLACEHOLDER + value.slice(value.length - ends[1]);
+}
+
 function queryOf(comparison: Comparison, { target, key }: Search, isTolerant: boolean): Query | undefined {
-  const paths: string[] = [];
+  const parts: KeyPart[] = [];
   const prints: string[] = [];
   for (const part of key.split(" ")) {
     const path = part.replace("?", "");
     const value = wantedValue(comparison, target, path);
     const unknown = unknownIn(value);
     if (unknown && (unknown.isNew || !isTolerant)) return undefined;
-    if (unknown) continue;
-    const print = fingerprint(value);
+    const ends = value instanceof Unknown ? knownEnds(value) : undefined;
+    if (unknown && !ends) continue;
+    const print = fingerprint(ends?.join(PLACEHOLDER) ?? value);
     if (print === "" && path === part) return undefined;
-    paths.push(path);
+    parts.push({ path, ends: ends && [ends[0].length, ends[1].length] });
     prints.push(print);
   }
-  return paths.length > 0 ? { target, paths, hash: prints.join() } : undefined;
+  return parts.length > 0 ? { target, parts, hash: prints.join() } : undefined;
 }
 
 /** Splits matches into pairs and ambiguities. A resource that two matches give different partners is in ambiguity. */

@@ -1,3 +1,4 @@
+import { policyDocumentOf } from "../../../evaluation/policy-document.js";
 import { type JsonObject, listOf, textOf } from "../../state/json.js";
 import type { StateResource } from "../../state/state.js";
 import { groupBy } from "../groups.js";
@@ -36,6 +37,10 @@ export class Lookups {
   /** The attributes that are known. A data source gives its own arguments back. */
   answer(type: string, args: JsonObject, region: unknown): JsonObject {
     if (type === "aws_region") return { id: region, name: region, region };
+    if (type === "aws_iam_policy_document") {
+      const json = policyDocumentOf(args);
+      return { json, minified_json: json };
+    }
     if (type === "aws_availability_zones") return this.zones(args, region);
     return { ...this.fromArns(type), ...this.recorded(type, args), ...args };
   }

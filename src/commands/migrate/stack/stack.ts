@@ -22,7 +22,7 @@ export interface Stack {
 const HOW_TO_MAKE = "Run cdktf synth, and give the folder cdktf.out/stacks/NAME.";
 
 /** The file of a stack that is given by its folder or by that file. */
-export function stackFile(path: string): string {
+function stackFile(path: string): string {
   const isFolder = path !== "-" && statSync(path, { throwIfNoEntry: false })?.isDirectory();
   return isFolder ? join(path, "cdk.tf.json") : path;
 }

@@ -25,6 +25,13 @@ export function isAddedPart({ part = "" }: Target): boolean {
   return ADDED_PARTS.test(part);
 }
 
+/** A `terraform_data` that only carries `depends_on`. Creating one changes nothing outside the state. */
+export function isOrderingOnly({ type, config }: Pick<Target, "type" | "config">): boolean {
+  return (
+    type === "terraform_data" && ["input", "triggers_replace", "provisioner"].every((key) => !(key in config))
+  );
+}
+
 /** The instances of a resource, or undefined if only a plan can tell which there are. */
 export function instancesOf(
   address: string,
