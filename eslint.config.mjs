@@ -19,7 +19,8 @@ const LAYERS = {
   "commands/state": [],
   migration: ["terraform", "commands/state"],
   "commands/upgrade": ["versions"],
-  "commands/review": ["versions", "commands/state"],
+  "commands/findings": ["commands/state"],
+  "commands/review": ["versions", "commands/state", "commands/findings"],
   "commands/migrate": [
     "terraform",
     "evaluation",
@@ -36,7 +37,7 @@ const LAYERS = {
     "sandbox",
     "versions",
     "migration",
-    ...["state", "upgrade", "review", "migrate", "init"].map((name) => `commands/${name}`),
+    ...["state", "findings", "upgrade", "review", "migrate", "init"].map((name) => `commands/${name}`),
   ],
 };
 

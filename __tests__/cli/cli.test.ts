@@ -35,6 +35,8 @@ test.each([
   ["upgrade --karpenter 1.0:1.1:1.2", "FROM:TO"],
   ["upgrade --kubernetes 1.29 --cluster a", "no effect without --state"],
   ["review plan.json --markdown=yes", "takes no value"],
+  ["review - --state -", "Only one file can come from standard input"],
+  ["review plan.json --allow helm_release.a,helm_release.b", "is not an allowance"],
   ["review no-such-plan.json", "does not exist"],
 ])("%j exits with 2: %s", async (line, message) => {
   expect(await cli(line)).toEqual({ exitCode: 2, stdout: "", stderr: expect.stringContaining(message) });
@@ -99,6 +101,48 @@ describe("upgrade --state", () => {
     );
     expect((await upgrade(prod, "--kubernetes 1.31:1.33")).stderr).toContain("has kubernetes 1.32, not 1.31");
     expect((await upgrade({}, "")).stderr).toContain("no EKS cluster");
+  });
+
+  describe("with Karpenter in another stack", () => {
+    const record = "/cdktf-aws-clusters/prod/karpenter-version";
+    const clusterStack = (recorded?: string) => {
+      const state: any = stateOf({
+        "aws_eks_cluster.prod": { name: "prod", version: "1.33" },
+        "aws_ssm_parameters_by_path.records": { names: recorded ? [record] : [], values: [recorded] },
+      });
+      state.resources[1].mode = "data";
+      return fileOf(state);
+    };
+    const firstStep = async (flags: string, ...states: string[]) =>
+      outline(
+        (await cli(`upgrade --json ${flags}`, ...states.flatMap((path) => ["--state", path]))).stdout,
+      )[0];
+
+    test("finds it by the guard's record, and says that this may be out of date", async () => {
+      expect(await firstStep("--kubernetes 1.34", clusterStack("1.5.8"))).toBe("karpenter 1.5.8 1.14.1");
+      expect((await cli("upgrade --state", clusterStack("1.5.8"))).stdout).toMatch(
+        /may be\s+out\s+of\s+date/,
+      );
+    });
+
+    test("takes several states, and believes a release over a record", async () => {
+      const addons = fileOf(stateOf({ "helm_release.prod": release("prod", "1.5.8") }));
+      expect(await firstStep("--kubernetes 1.34", clusterStack("1.2.0"), addons, addons)).toBe(
+        "karpenter 1.5.8 1.14.1",
+      );
+    });
+
+    test.each(["1.5.8", "1.2.0", undefined])(
+      "takes the guard's flags beside a record of %s",
+      async (recorded) => {
+        expect(await firstStep("--kubernetes 1.33:1.34 --karpenter 1.5.8", clusterStack(recorded))).toBe(
+          "karpenter 1.5.8 1.14.1",
+        );
+        expect(await firstStep("--karpenter 1.5.8:1.9.2", clusterStack(recorded))).toBe(
+          "karpenter 1.5.8 1.9.2",
+        );
+      },
+    );
   });
 
   test("the real process reads UTF-16 from standard input and sets its exit code", () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { run } from "../../src/cli/run.js";
 import { readState } from "../../src/commands/state/state.js";
-import { type Sandbox, startSandbox, type Workspace } from "../sandbox/index.js";
+import { type Sandbox, startSandbox, type Workspace, workspace } from "../sandbox/index.js";
 import { fileOf } from "../state/files.js";
 import { review } from "./plans.js";
 
@@ -81,7 +81,7 @@ let terraform: Workspace;
 beforeAll(async () => {
   sandbox = await startSandbox({ kubernetes: true });
   for (const name of ["karpenter", "karpenter-crd"]) {
-    for (const version of ["1.5.8", "1.14.1"])
+    for (const version of ["1.5.8", "1.6.8", "1.14.1"])
       await sandbox.charts.publish({ name, version, repository: "oci://public.ecr.aws/karpenter" });
   }
   terraform = sandbox.workspace({ terraform: { required_version: ">= 1.7" } });
@@ -147,10 +147,11 @@ test("replacing or destroying what cannot be brought back fails, and the token i
     "error rke2-bucket-lost aws_s3_bucket.store",
     "error rke2-token-lost aws_s3_object.join",
     "error rke2-token-lost random_password.join",
+    "error data-lost random_password.unrelated",
   ];
   const plan = await terraform.plan({ variables: { suffix: "b" } });
   const replaced = await review(plan);
-  expect(replaced.found.sort()).toEqual(lost);
+  expect(replaced.found.sort()).toEqual(lost.sort());
   expect(replaced.printed).toContain("replaced (forced by role_arn)");
   const token = plan.resource_changes.find(({ address }) => address === "random_password.join")?.change.before
     .result;
@@ -162,7 +163,65 @@ test("replacing or destroying what cannot be brought back fails, and the token i
     [
       ...lost,
       "error karpenter-crds-removed helm_release.definitions",
-      `warning nodes-replaced ${NODES}`,
+      "error release-lost helm_release.autoscaler",
+      `error nodes-lost ${NODES}`,
     ].sort(),
+  );
+});
+
+test("a release that cannot be read is not taken for a new one, and its version step is checked", async () => {
+  // Helm keeps a release in Secrets of its namespace.
+  const secrets = "/api/v1/namespaces/default/secrets";
+  await sandbox.kubernetesApi("DELETE", `${secrets}?labelSelector=name%3Dautoscaler`);
+  const plan = await terraform.plan({ variables: { karpenter: "1.6.8" } });
+  expect(plan.resource_changes.find(({ name }) => name === "autoscaler")?.change.actions).toEqual(["create"]);
+  const { exitCode, found } = await review(plan);
+  expect(found).toEqual(
+    expect.arrayContaining([
+      "error release-dropped helm_release.autoscaler",
+      "error karpenter-crds-behind helm_release.definitions",
+    ]),
+  );
+  expect(exitCode).toBe(1);
+});
+
+test("deposed, moved, forgotten and imported objects are counted as Terraform counts them", async () => {
+  const stored = (name: string, ...instances: object[]) => ({
+    mode: "managed",
+    type: "random_string",
+    name,
+    provider: 'provider["registry.terraform.io/hashicorp/random"]',
+    instances: instances.map((more) => ({
+      schema_version: 2,
+      attributes: { id: "abcd", result: "abcd", length: 4 },
+      ...more,
+    })),
+  });
+  const resources = [stored("twice", {}, { deposed: "00000001" }), stored("old", {}), stored("left", {})];
+  const small = workspace(
+    {
+      resource: { random_string: { twice: { length: 4 }, new: { length: 5 }, taken: { length: 4 } } },
+      moved: [{ from: "random_string.old", to: "random_string.new" }],
+      removed: [{ from: "random_string.left", lifecycle: { destroy: false } }],
+      import: [{ to: "random_string.taken", id: "wxyz" }],
+    },
+    { state: { version: 4, lineage: "test", serial: 1, resources } },
+  );
+  const { findings, printed } = await review(await small.plan());
+  const ownLine = /^Plan: .*/m.exec((await small.run(["show", "-no-color", "saved.tfplan"])).stdout)![0];
+  expect(ownLine).toContain("1 to import");
+  expect(printed).toContain(ownLine);
+  expect(findings).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({
+        address: "random_string.twice",
+        message: expect.stringContaining("deposed"),
+      }),
+      expect.objectContaining({
+        address: "random_string.new",
+        message: expect.stringContaining("moved from"),
+      }),
+      expect.objectContaining({ address: "random_string.left", rule: "resource-forgotten" }),
+    ]),
   );
 });

@@ -1,15 +1,9 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { run } from "../../src/cli/run.js";
-import { fileOf } from "../state/files.js";
-import { review } from "./plans.js";
+import { fileOf, stateOf } from "../state/files.js";
+import { change, errorsOf, lookup, planOf, review } from "./plans.js";
 
-/** The rules' edges, on small plans. The sandbox test holds the format to what Terraform writes. */
-function change(address: string, before: object | null, after: object | null, more: object = {}) {
-  const same = JSON.stringify(before) === JSON.stringify(after);
-  const action = !before ? "create" : !after ? "delete" : same ? "no-op" : "update";
-  const [type, name] = address.split(".");
-  return { address, mode: "managed", type, name, change: { actions: [action], before, after, ...more } };
-}
+// The version rules' edges, on small plans. The sandbox tests hold the format to what Terraform writes.
 
 /** `"1.33:1.34"` changes the version, `"1.33"` keeps it and `":1.33"` creates the resource. */
 function versioned(address: string, attributes: object, versions: string, more?: object) {
@@ -33,15 +27,6 @@ const nodeClass = (alias: string) => ({
   yaml_body: `"kind": "EC2NodeClass"\n"spec":\n  "amiSelectorTerms":\n  - "alias": "${alias}"\n`,
 });
 const rke2Bucket = { bucket: "mine", tags: { ClusterType: "rke2" } };
-const planOf = (...resource_changes: object[]) => ({
-  format_version: "1.2",
-  planned_values: {},
-  resource_changes,
-});
-const errorsOf = async (changes: object[]) =>
-  (await review(planOf(...changes))).findings
-    .filter(({ severity }) => severity === "error")
-    .map(({ rule }) => rule);
 
 test.each<[string, object[], string[]]>([
   ["a first apply", [cluster(":1.35"), karpenter(":1.14.1"), crds(":1.14.1"), nodes(":1.35")], []],
@@ -84,7 +69,7 @@ test.each<[string, object[], string[]]>([
   [
     "a release at a new address that skips a stop",
     [change("helm_release.old", { chart: "karpenter", version: "0.37.8" }, null), karpenter(":1.5.8")],
-    ["karpenter-skips-stop"],
+    ["release-lost", "karpenter-skips-stop"],
   ],
   [
     "RKE2's servers destroyed",
@@ -121,7 +106,7 @@ test.each<[string, object[], string[]]>([
     ["rke2-token-lost"],
   ],
   ["a forgotten cluster", [change("aws_eks_cluster.c", { name: "c" }, null, { actions: ["forget"] })], []],
-  ["another bucket destroyed", [change("aws_s3_bucket.b", { bucket: "logs" }, null)], []],
+  ["another bucket destroyed", [change("aws_s3_bucket.b", { bucket: "logs" }, null)], ["data-lost"]],
 ])("%s", async (_case, changes, errors) => {
   expect(await errorsOf(changes)).toEqual(errors);
 });
@@ -159,6 +144,8 @@ test.each<[string, object[], string]>([
   ["manual work", [karpenter("1.5.8:1.6.8")], "capacity reservations"],
   ["no Karpenter in sight", [cluster("1.33:1.34")], "must be 1.6.0 or later"],
   ["a version beyond the tables", [cluster(":1.99")], "newer than the tables"],
+  ["a range", [karpenter("0.36.2:^0.37.0")], "not an exact one"],
+  ["a tag", [karpenter("latest")], "not an exact one"],
   ["an unknown version", [cluster("1.33:", { after_unknown: { version: true } })], "not known until apply"],
   [
     "a new launch template",
@@ -204,7 +191,7 @@ test("a plan that stopped at an error does not pass", async () => {
 });
 
 test("the comment on a huge plan fits GitHub's limit, with the errors first", async () => {
-  const groups = Array.from({ length: 3000 }, (_, index) => change(`aws_eks_node_group.n${index}`, {}, null));
+  const groups = Array.from({ length: 3000 }, (_, index) => change(`aws_sns_topic.n${index}`, {}, null));
   const { stdout } = await run([
     "review",
     "--markdown",
@@ -215,4 +202,47 @@ test("the comment on a huge plan fits GitHub's limit, with the errors first", as
     /^### Cluster review: unsafe \(1 error, 3000 warnings\)[^]*--- \|\n\| \*\*error\*\* /,
   );
   expect(stdout).toMatch(/\d+ more did not fit/);
+});
+
+describe("Karpenter in another stack", () => {
+  const record = (version: string, cluster = "c") =>
+    lookup("aws_ssm_parameters_by_path.records", {
+      names: [`/cdktf-aws-clusters/${cluster}/karpenter-version`],
+      values: [version],
+    });
+  const gone = change("aws_eks_cluster.c", { name: "c", version: "1.33" }, null);
+  const otherStack = (version: string) =>
+    fileOf(stateOf({ "helm_release.k": { chart: "karpenter", version } }));
+
+  test("is known by the guard's record, for its own cluster only", async () => {
+    const upgrade = cluster("1.33:1.34");
+    expect(await errorsOf([upgrade, record("1.5.8")])).toEqual(["karpenter-too-old"]);
+    expect(await errorsOf([upgrade, record("1.5.8", "other")])).toEqual([]);
+    expect((await review(planOf(upgrade, record("1.9.2")))).printed).not.toContain("shows no Karpenter");
+  });
+
+  test("is known by that stack's state", async () => {
+    const plan = planOf(cluster("1.33:1.34"));
+    expect((await review(plan, "--state", otherStack("1.5.8"))).found).toContain(
+      "error karpenter-too-old aws_eks_cluster.c",
+    );
+    expect((await review(plan, "--state", otherStack("1.9.2"))).exitCode).toBe(0);
+  });
+
+  test("stops the cluster's destroy, even where the cluster's loss is allowed", async () => {
+    const allow = ["--allow", "aws_eks_cluster.c"];
+    expect((await review(planOf(gone, record("1.9.2")), ...allow)).found).toEqual([
+      "error karpenter-still-installed data.aws_ssm_parameters_by_path.records",
+    ]);
+    expect((await review(planOf(gone), ...allow, "--state", otherStack("1.9.2"))).exitCode).toBe(1);
+    const ownRelease = change("helm_release.k", { chart: "karpenter", version: "1.9.2" }, null);
+    expect(await errorsOf([gone, record("1.9.2"), ownRelease])).toEqual(["cluster-lost", "release-lost"]);
+  });
+
+  test("a release that the state has lost is held to the record, but not in a new cluster", async () => {
+    expect(await errorsOf([cluster("1.30"), karpenter(":1.5.8"), record("0.37.8")])).toEqual([
+      "karpenter-skips-stop",
+    ]);
+    expect(await errorsOf([cluster(":1.30"), karpenter(":1.5.8"), record("0.37.8")])).toEqual([]);
+  });
 });

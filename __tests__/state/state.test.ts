@@ -50,6 +50,27 @@ test.each([
   ["is not valid JSON, at line 2", '{"a": 1,\n}'],
   ["binary format", "PK\u0003\u0004"],
   ["terraform_wrapper: false", "[command]/home/runner/terraform-bin show -json\n{}"],
+  [
+    "::debug:: lines",
+    `${text}\n::debug::Terraform exited with code 0.\n::debug::stdout: ${JSON.stringify(text)}`,
+  ],
+  ["Terragrunt's log lines", `10:01:02.345 STDOUT terraform: ${text}`],
+  ["unset TF_LOG", `2026-01-01T10:00:00.000Z [INFO]  Terraform version: 1.15.5\n${text}`],
+  [
+    "errors or warnings",
+    "\u001b[31m│\u001b[0m \u001b[1m\u001b[31mError: \u001b[0mFailed to load plugin schemas",
+  ],
+  ["output for people", "Terraform will perform the following actions:\n\n  # a.b will be created"],
+  ["add --silent", `\n> infra@1.0.0 state\n> terraform state pull\n\n${text}`],
+  ["other output before its JSON, which starts at line 2", `Acquiring state lock.\n${text}`],
+  ["other output after its JSON", `${text}\nReleasing state lock.`],
+  ["a second document", `${text}\n${text}`],
+  ["wraps long lines", text.replace("café", "ca\r\nfé")],
+  ["HTML or XML", "<?xml version='1.0'?><Error><Code>AccessDenied</Code></Error>"],
+  ["base64", Buffer.from(JSON.stringify(JSON.parse(text))).toString("base64")],
+  ["ConvertTo-Json", { version: 4, resources: [{ type: "a", name: "b", instances: ["@{attributes=}"] }] }],
+  ["ConvertTo-Json", { format_version: "1.0", values: { root_module: { resources: "System.Object[]" } } }],
+  ["nested over 256 levels", `{"version": 4, "resources": ${"[".repeat(20_000)}${"]".repeat(20_000)}}`],
   ["-json flag", '{"@level":"info"}\n{"@level":"info"}'],
   ["version 3", '{"version": 3, "modules": []}'],
   ["backend's settings", '{"version": 3, "backend": {}}'],
@@ -73,6 +94,18 @@ test("a state that is cut at any byte is said to be cut short", () => {
   }
 });
 
+test("reads 256 levels, and brackets in a string are none", () => {
+  const nested = (levels: number) =>
+    fileOf(
+      stateOf({
+        "a.b": { text: '\\"['.repeat(300), deep: JSON.parse("[".repeat(levels) + "]".repeat(levels)) },
+      }),
+    );
+  // The attributes are the sixth level.
+  expect(readState(nested(250))).toHaveLength(1);
+  expect(() => readState(nested(251))).toThrow("nested over 256");
+});
+
 test("an error does not quote the file, as the parser's own would", () => {
   expect(() => readState(fileOf('{"password": hunter2}'))).toThrow(/^(?!.*hunter2).*not valid JSON/s);
 });
@@ -88,6 +121,12 @@ test("refuses a missing file, a folder and a file over 200 MB", () => {
 test.each([
   ["is a state, not a plan", stateOf({})],
   ["is a state, not a plan", { format_version: "1.0", values: {} }],
+  ["is encrypted by OpenTofu", { meta: {}, encrypted_data: "x", encryption_version: "v0" }],
+  ["is a synthesized stack", { resource: {}, terraform: {} }],
+  [
+    "ConvertTo-Json cut it off",
+    { format_version: "1.2", resource_changes: [{ change: { actions: ["update"], before: "@{a=1}" } }] },
+  ],
   ["is not a Terraform plan", { format_version: "1.0" }],
   ["is not a plan of format 1", { format_version: "2.0", planned_values: {} }],
   ["damaged at resource_changes", { format_version: "1.2", resource_changes: {} }],

@@ -33,3 +33,9 @@ export function parseArguments(name: string, command: Command, args: readonly st
     flag: (option) => given.has(option),
   };
 }
+
+/** A second reader of standard input would find it empty. */
+export function checkOneStandardInput(paths: readonly string[]): void {
+  if (paths.filter((path) => path === "-").length > 1)
+    throw new Error("Only one file can come from standard input (-). Give the others by their paths.");
+}

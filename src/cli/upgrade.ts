@@ -7,7 +7,9 @@ import {
   type VersionChange,
 } from "../commands/upgrade/types.js";
 import { planUpgrade } from "../commands/upgrade/upgrade.js";
+import { karpenterMismatch } from "../versions/karpenter.js";
 import { minorOf, parseVersion, plainVersion } from "../versions/version.js";
+import { checkOneStandardInput } from "./arguments.js";
 import type { Arguments, Command, Outcome } from "./command.js";
 import { wrap } from "./wrap.js";
 
@@ -19,15 +21,19 @@ Prints the fewest safe steps from the present versions to the targets. It change
 
   --kubernetes  The control plane's versions, such as 1.29:1.30
   --karpenter   Karpenter's versions, such as 0.34.1:0.37. With no target, one is picked
-  --state       Read the present versions from a state or from terraform show -json (- for standard input)
+  --state       Read the present versions from a state or from terraform show -json (- for standard input).
+                Repeat it when Karpenter is in another stack than the cluster
   --cluster     The cluster's name, when the state has several
 
 Exit codes: 0 there are safe steps, 1 there are none, 2 bad usage or input.`,
-  options: { kubernetes: "value", karpenter: "value", state: "value", cluster: "value" },
+  options: { kubernetes: "value", karpenter: "value", state: "values", cluster: "value" },
   maxPositionals: 0,
   run(args): Outcome {
     try {
-      const plan = planUpgrade(requestOf(args));
+      const deployed = deployedOf(args);
+      const request = requestOf(args, deployed);
+      const { steps, warnings } = planUpgrade(request);
+      const plan = { steps, warnings: [...sourceOfKarpenter(request, deployed), ...warnings] };
       return { exitCode: 0, text: asText(plan), json: plan };
     } catch (error) {
       if (!(error instanceof UpgradeError)) throw error;
@@ -36,19 +42,61 @@ Exit codes: 0 there are safe steps, 1 there are none, 2 bad usage or input.`,
   },
 };
 
-function requestOf(args: Arguments): UpgradeRequest {
-  const path = args.value("state");
-  if (path === undefined && args.value("cluster"))
+function deployedOf(args: Arguments): Deployed | undefined {
+  const paths = args.values("state");
+  if (paths.length === 0 && args.value("cluster"))
     throw new Error("--cluster has no effect without --state.");
-  const deployed = path === undefined ? undefined : deployedVersions(readState(path), args.value("cluster"));
+  checkOneStandardInput(paths);
+  return paths.length === 0 ? undefined : deployedVersions(paths.map(readState), args.value("cluster"));
+}
+
+function requestOf(args: Arguments, deployed: Deployed | undefined): UpgradeRequest {
   const kubernetes = changeOf("kubernetes", args, deployed);
-  const karpenter = changeOf("karpenter", args, deployed);
+  const karpenter = typedKarpenterStart(args, deployed, kubernetes) ?? changeOf("karpenter", args, deployed);
   if (kubernetes ?? karpenter) return { ...deployed, kubernetes, karpenter };
   throw new Error(
     deployed
       ? "The state has no EKS cluster and no Karpenter release. Is it the right stack's?"
       : "Give --kubernetes, --karpenter or --state. See: cdktf-aws-clusters upgrade --help",
   );
+}
+
+/**
+ * Beside `--state` a lone version is the target, but the guard's messages give the present one that way.
+ * It is the present one if no state shows a Karpenter, or if it cannot be the target.
+ */
+function typedKarpenterStart(
+  args: Arguments,
+  deployed: Deployed | undefined,
+  kubernetes: VersionChange | undefined,
+): VersionChange | undefined {
+  const versions = args.value("karpenter")?.split(":") ?? [];
+  const [from, to] = versions;
+  if (!deployed || from === undefined || versions.length > 2 || !versions.every(parseVersion))
+    return undefined;
+  if (deployed.karpenter === undefined) return { from, to };
+  // A lookup may be out of date, so what is typed wins.
+  if (to !== undefined) return deployed.isKarpenterFromLookup ? { from, to } : undefined;
+  const cannotBeTarget = kubernetes && karpenterMismatch(from, kubernetes.to ?? kubernetes.from);
+  const mayBePresent = deployed.isKarpenterFromLookup || plainVersion(from) === deployed.karpenter;
+  return cannotBeTarget && mayBePresent ? { from } : undefined;
+}
+
+function sourceOfKarpenter({ karpenter }: UpgradeRequest, deployed: Deployed | undefined): string[] {
+  if (!deployed || !karpenter) return [];
+  const fix = "Give the state of Karpenter's stack with a second --state, or --karpenter FROM:TO.";
+  if (karpenter.from !== deployed.karpenter) {
+    return karpenter.to
+      ? []
+      : [
+          `Karpenter ${karpenter.from} was taken as the present version, since no state shows its release. ${fix}`,
+        ];
+  }
+  return deployed.isKarpenterFromLookup
+    ? [
+        `Karpenter ${karpenter.from} is what the guard's record held at this stack's last apply, and may be out of date. ${fix}`,
+      ]
+    : [];
 }
 
 function changeOf(

@@ -1,13 +1,11 @@
 import { textOf } from "../state/json.js";
-import type { Plan, PlannedChange } from "../state/plan.js";
-import {
-  chartName,
-  chartVersion,
-  clustersByDependency,
-  manifestOf,
-  servedCluster,
-  versionIn,
-} from "./recognise.js";
+import type { PlannedChange } from "../state/plan.js";
+import { vanishedResources } from "./drift.js";
+import { isLost } from "./finding.js";
+import { asUnchanged, groupedBy, type Inventory, namedCluster } from "./inventory.js";
+import { chartName, chartVersion, type KarpenterRecord, karpenterRecords, versionIn } from "./recognise.js";
+
+const MANIFEST_TYPES = ["kubectl_manifest", "kubernetes_manifest"];
 
 /** A version before and after an apply. */
 export interface Move {
@@ -18,13 +16,19 @@ export interface Move {
   readonly to?: string;
   /** The apply will settle the version. */
   readonly isUnknown: boolean;
+  /** The version is a range, a tag or other text that is no version. */
+  readonly isInexact?: boolean;
   readonly isSensitive: boolean;
 }
 
 /** The parts of one cluster that a plan shows. */
 export interface PlannedCluster {
   readonly controlPlane?: Move;
+  /** The plan destroys or replaces the cluster. */
+  readonly isLost: boolean;
   readonly karpenter?: Move;
+  /** Karpenter runs in it, and this stack does not manage its release. */
+  readonly hasKarpenterElsewhere: boolean;
   readonly karpenterCrds?: Move;
   readonly nodeGroups: readonly PlannedChange[];
   readonly manifests: readonly PlannedChange[];
@@ -34,50 +38,56 @@ export function isMoving(move: Move | undefined): move is Move & { to: string } 
   return move?.to !== undefined && move.to !== move.from;
 }
 
-/** Groups a plan by cluster. With several, a part belongs to the one that it names or depends on. */
-export function plannedClusters(plan: Plan): PlannedCluster[] {
-  const parts = [...plan.changes, ...untouched(plan)].filter((change) => change.action !== "forget");
-  const names = [...new Set(parts.map(clusterNameOf).filter((name) => name !== undefined))];
-  const owners = clustersByDependency(plan.prior);
-  const partsOf = (name: string): PlannedChange[] =>
-    parts.filter((change) => (clusterNameOf(change) ?? owners.get(change.address)) === name);
-  const groups = names.length > 1 ? names.map(partsOf) : [parts];
-  return groups.map((group) => ({
-    controlPlane: moveOf(group.filter((change) => change.type === "aws_eks_cluster")),
-    karpenter: moveOf(group.filter((change) => chartOf(change) === "karpenter")),
-    karpenterCrds: moveOf(group.filter((change) => chartOf(change) === "karpenter-crd")),
-    nodeGroups: group.filter((change) => change.type === "aws_eks_node_group"),
-    manifests: group.filter((change) => manifestOf(change.type, change.after)),
-  }));
+/** Groups what is in sight by cluster. With several, a part belongs to the one that it names or depends on. */
+export function plannedClusters(inventory: Inventory): PlannedCluster[] {
+  const types = ["aws_eks_cluster", "aws_eks_node_group", "helm_release", ...MANIFEST_TYPES];
+  const parts = [
+    ...inventory.ofType(...types).filter((change) => change.action !== "forget"),
+    ...inventory.lookups("aws_eks_cluster").map(asUnchanged),
+  ];
+  const hasSeveral = new Set(parts.flatMap((part) => namedCluster(part) ?? [])).size > 1;
+  const groups = groupedBy(parts, (part) => (hasSeveral ? inventory.clusterOf(part) : "all"));
+  groups.delete(undefined);
+  const records = inventory.lookups("aws_ssm_parameters_by_path").flatMap(karpenterRecords);
+  const recordOf = new Map(records.map((record) => [record.cluster, record]));
+  const vanished = new Map(vanishedResources(inventory).map((gone) => [gone.address, gone]));
+
+  return [...groups.values()].map((group) => {
+    const controlPlanes = group.filter((change) => change.type === "aws_eks_cluster");
+    const releases = (chart: string): PlannedChange[] => group.filter((change) => chartOf(change) === chart);
+    // A release that the provider could not read is planned as a new one, and is most likely still there.
+    const moveOfReleases = (chart: string): Move | undefined =>
+      moveOf(releases(chart).flatMap((release) => [release, vanished.get(release.address) ?? []].flat()));
+    const controlPlane = moveOf(controlPlanes);
+    const isNew = controlPlane !== undefined && controlPlane.from === undefined;
+    const record = isNew ? undefined : recordOf.get(group.map(namedCluster).find(Boolean) ?? "");
+    const karpenter = withRecord(moveOfReleases("karpenter"), record);
+    return {
+      controlPlane,
+      isLost: controlPlanes.some(isLost),
+      karpenter,
+      hasKarpenterElsewhere:
+        karpenter !== undefined &&
+        releases("karpenter").every((release) => inventory.isInOtherStack(release)),
+      karpenterCrds: moveOfReleases("karpenter-crd"),
+      nodeGroups: group.filter((change) => change.type === "aws_eks_node_group"),
+      manifests: group.filter(
+        (change) => MANIFEST_TYPES.includes(change.type) && change.action !== "destroy",
+      ),
+    };
+  });
 }
 
-/** What `-target` left out of the changes, and clusters that the stack only looks up. */
-function untouched(plan: Plan): PlannedChange[] {
-  const listed = new Set(plan.changes.map((change) => change.address));
-  return plan.prior
-    .filter(
-      ({ address, mode, type }) => !listed.has(address) && (mode === "managed" || type === "aws_eks_cluster"),
-    )
-    .sort((a, b) => Number(a.mode === "data") - Number(b.mode === "data"))
-    .map(({ attributes, ...resource }) => ({
-      ...resource,
-      action: "keep",
-      before: attributes,
-      after: attributes,
-      unknown: [],
-      replacedBy: [],
-    }));
+/** The guard's record stands in for a release that is in another stack, or that the state has lost. */
+function withRecord(release: Move | undefined, record: KarpenterRecord | undefined): Move | undefined {
+  if (!record) return release;
+  const { address, version } = record;
+  if (release) return { ...release, from: release.from ?? version };
+  return { address, from: version, to: version, isUnknown: false, isSensitive: false };
 }
 
 function chartOf({ type, before, after }: PlannedChange): string | undefined {
   return type === "helm_release" ? (chartName(after) ?? chartName(before)) : undefined;
-}
-
-function clusterNameOf(change: PlannedChange): string | undefined {
-  const { type, before, after } = change;
-  if (type === "aws_eks_cluster") return textOf(before.name) ?? textOf(after.name);
-  if (type === "aws_eks_node_group") return textOf(before.cluster_name) ?? textOf(after.cluster_name);
-  return chartOf(change) === "karpenter" ? (servedCluster(before) ?? servedCluster(after)) : undefined;
 }
 
 /** One thing may be two changes: destroyed at its old address and created at a new one. */
@@ -92,6 +102,7 @@ export function moveOf(changes: readonly PlannedChange[]): Move | undefined {
     from: old && chartVersion(old.before),
     to: next?.action === "keep" ? chartVersion(next.after) : versionIn(next?.after.version),
     isUnknown,
+    isInexact: textOf(next?.after.version) !== undefined && versionIn(next?.after.version) === undefined,
     isSensitive: changes.some((change) => change.sensitive.includes("version")),
   };
 }

@@ -5,15 +5,18 @@ import {
   chartName,
   chartVersion,
   clustersByDependency,
+  karpenterRecords,
   runsAl2,
   servedCluster,
   versionIn,
 } from "./recognise.js";
 
-/** What a state says runs in one cluster. */
+/** What some states say runs in one cluster. */
 export interface Deployed {
   readonly kubernetes?: string;
   readonly karpenter?: string;
+  /** Karpenter's version is only what the guard's lookup read before that stack's last apply. */
+  readonly isKarpenterFromLookup: boolean;
   /** The version of the oldest managed node group. */
   readonly nodesVersion?: string;
   /** The addresses of what runs Amazon Linux 2. Absent when none was found, since a state cannot show all. */
@@ -21,7 +24,13 @@ export interface Deployed {
 }
 
 /** `wanted` chooses among several clusters. Throws a plain `Error` rather than guess. */
-export function deployedVersions(state: readonly StateResource[], wanted: string | undefined): Deployed {
+export function deployedVersions(
+  states: readonly (readonly StateResource[])[],
+  wanted: string | undefined,
+): Deployed {
+  // A state may be given twice.
+  const identity = ({ address, attributes }: StateResource): string => JSON.stringify([address, attributes]);
+  const state = [...new Map(states.flat().map((resource) => [identity(resource), resource])).values()];
   const managed = state.filter((resource) => resource.mode === "managed");
   const controllers = managed.filter(
     ({ type, attributes }) => type === "helm_release" && chartName(attributes) === "karpenter",
@@ -36,21 +45,29 @@ export function deployedVersions(state: readonly StateResource[], wanted: string
   const known = [...new Set(names.filter((name) => name !== undefined))];
   const name = chooseCluster(known, wanted);
 
-  const owners = clustersByDependency(state);
-  const isHere = (address: string, named: string | undefined): boolean =>
-    (named ?? owners.get(address) ?? name) === name;
-  const releases = controllers.filter(({ address, attributes }) =>
-    isHere(address, servedCluster(attributes)),
+  const owners = new Map(
+    states.flatMap((each) => {
+      const byAddress = clustersByDependency(each);
+      return each.map((resource) => [resource, byAddress.get(resource.address)] as const);
+    }),
   );
+  const isHere = (resource: StateResource, named: string | undefined): boolean =>
+    (named ?? owners.get(resource) ?? name) === name;
+  const releases = controllers.filter((release) => isHere(release, servedCluster(release.attributes)));
   if (releases.length > 1) {
     const addresses = releases.map((release) => release.address).join(", ");
     throw new Error(`The state has several Karpenter releases (${addresses}). Give FROM:TO without --state.`);
   }
-  const nodes = managed.filter(({ address, attributes }) => isHere(address, textOf(attributes.cluster_name)));
+  const nodes = managed.filter((resource) => isHere(resource, textOf(resource.attributes.cluster_name)));
   const al2Nodes = nodes.filter(({ type, attributes }) => runsAl2(type, attributes));
+  const recordedIn = (resources: readonly StateResource[]): string | undefined =>
+    resources.flatMap(karpenterRecords).find(({ cluster }) => cluster === (name ?? cluster))?.version;
+  const installed = (releases[0] && chartVersion(releases[0].attributes)) ?? recordedIn(managed);
+  const karpenter = installed ?? recordedIn(state);
   return {
     kubernetes: versionIn(clusters.find(({ attributes }) => attributes.name === name)?.attributes.version),
-    karpenter: releases[0] && chartVersion(releases[0].attributes),
+    karpenter,
+    isKarpenterFromLookup: karpenter !== installed,
     nodesVersion: nodes
       .flatMap(
         ({ type, attributes }) => (type === "aws_eks_node_group" && versionIn(attributes.version)) || [],

@@ -1,8 +1,10 @@
 import { listOf } from "../state/json.js";
-import type { Plan, PlannedChange } from "../state/plan.js";
+import type { PlannedChange } from "../state/plan.js";
 import { karpenterChanges } from "../../versions/karpenter-changes.js";
-import { isMoving, type PlannedCluster } from "./clusters.js";
-import { changedAttributes, fate, type Finding, isLost, warning } from "./finding.js";
+import { isMoving, type PlannedCluster, plannedClusters } from "./clusters.js";
+import { changedAttributes, fate, type Finding, warning } from "./finding.js";
+import type { Inventory } from "./inventory.js";
+import { handsOverToSuccessor } from "./service/capacity.js";
 import { manifestOf } from "./recognise.js";
 
 const RULE = "nodes-replaced";
@@ -11,21 +13,23 @@ const RULE = "nodes-replaced";
 const ROLLED_BY: Readonly<Record<string, readonly string[]>> = {
   aws_eks_node_group: ["version", "release_version", "launch_template"],
   aws_autoscaling_group: ["launch_template", "mixed_instances_policy", "launch_configuration"],
-  aws_eks_fargate_profile: [],
 };
 
 /** Changes that replace nodes, at once or through Karpenter's drift. */
-export function nodeReplacement(plan: Plan, clusters: readonly PlannedCluster[]): Finding[] {
+export function nodeReplacement(inventory: Inventory): Finding[] {
+  const { changes } = inventory.plan;
   return [
-    ...plan.changes.flatMap(groupChange),
-    ...plan.changes.flatMap(objectChange),
-    ...clusters.flatMap(drift),
+    ...changes.flatMap((change) => groupChange(change, inventory)),
+    ...changes.flatMap(objectChange),
+    ...inventory.once(plannedClusters).flatMap(drift),
   ];
 }
 
-function groupChange(change: PlannedChange): Finding[] {
+function groupChange(change: PlannedChange, inventory: Inventory): Finding[] {
   if (!Object.hasOwn(ROLLED_BY, change.type)) return [];
-  if (isLost(change)) return [warning(RULE, change, `It would be ${fate(change)}, and its nodes with it.`)];
+  if (handsOverToSuccessor(change, inventory)) {
+    return [warning(RULE, change, `It would be ${fate(change)}, and its pods drained onto the new group.`)];
+  }
   const causes = changedAttributes(change).filter((name) => ROLLED_BY[change.type]?.includes(name));
   // An Auto Scaling group keeps its instances unless it has an instance refresh.
   const rolls = change.type === "aws_eks_node_group" || listOf(change.after.instance_refresh).length > 0;
@@ -38,8 +42,6 @@ function groupChange(change: PlannedChange): Finding[] {
 function objectChange(change: PlannedChange): Finding[] {
   const kind = manifestOf(change.type, change.before)?.kind;
   if (kind !== "NodePool" && kind !== "EC2NodeClass") return [];
-  if (isLost(change))
-    return [warning(RULE, change, `This ${kind} would be ${fate(change)}, and its nodes with it.`)];
   if (!changedAttributes(change).some((name) => name === "yaml_body" || name === "manifest")) return [];
   return [
     warning(RULE, change, `This ${kind} changes. Karpenter replaces the nodes that no longer match it.`),

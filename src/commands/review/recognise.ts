@@ -31,19 +31,59 @@ export function servedCluster(release: JsonObject): string | undefined {
 
 /** For each resource that depends on just one cluster, by address, that cluster's name. */
 export function clustersByDependency(state: readonly StateResource[]): Map<string, string> {
-  const clusters = state
-    .filter(({ mode, type }) => mode === "managed" && type === "aws_eks_cluster")
-    // Dependencies are recorded without instance keys.
-    .map(({ address, attributes }) => ({
-      block: address.replace(/\[.*?\]/g, ""),
-      name: String(attributes.name),
-    }));
+  const names = new Map<string, string | undefined>();
+  for (const { mode, type, address, attributes } of state) {
+    if (mode !== "managed" || type !== "aws_eks_cluster") continue;
+    // Dependencies are recorded without instance keys, so they cannot tell a block's instances apart.
+    const block = address.replace(/\[.*?\]/g, "");
+    names.set(block, names.has(block) ? undefined : textOf(attributes.name));
+  }
   const owners = new Map<string, string>();
   for (const { address, dependencies } of state) {
-    const [first, second] = clusters.filter(({ block }) => dependencies.includes(block));
-    if (first && !second) owners.set(address, first.name);
+    const [first = "", second] = dependencies.filter((block) => names.has(block));
+    const name = names.get(first);
+    if (name !== undefined && second === undefined) owners.set(address, name);
   }
   return owners;
+}
+
+/** The upgrade guard's record of the Karpenter that runs in a cluster. */
+export interface KarpenterRecord {
+  readonly address: string;
+  readonly cluster: string;
+  readonly version: string;
+}
+
+const RECORD_NAME = /^\/cdktf-aws-clusters\/([^/]+)\/karpenter-version$/;
+
+/** The records that a resource writes, or that a data source has read. */
+export function karpenterRecords({
+  address,
+  type,
+  attributes,
+}: Pick<StateResource, "address" | "type" | "attributes">): KarpenterRecord[] {
+  const { name, names, insecure_value, value, values } = attributes;
+  const parameters =
+    type === "aws_ssm_parameters_by_path"
+      ? listOf(names).map((each, index) => [each, listOf(values)[index]])
+      : type === "aws_ssm_parameter"
+        ? [[name, textOf(insecure_value) ?? value]]
+        : [];
+  return parameters.flatMap(([path, text]) => {
+    const cluster = RECORD_NAME.exec(String(path))?.[1];
+    const version = versionIn(text);
+    return cluster && version ? { address, cluster, version } : [];
+  });
+}
+
+/** RKE2's group of servers, by its tags or its name, since a user can override either. */
+export function isServerGroup({ type, before }: { type: string; before: JsonObject }): boolean {
+  if (type !== "aws_autoscaling_group") return false;
+  const tags = listOf(before.tag).map(objectOf);
+  const isTagged =
+    tags.some(({ key, value }) => key === "Role" && value === "server") &&
+    tags.some(({ key }) => String(key).startsWith("kubernetes.io/cluster/"));
+  return isTagged || String(before.name).endsWith("-server-rke2-nodepool");
 }
 
 interface Manifest {

@@ -1,57 +1,101 @@
+import { type Allowance, applyAllowances, type Verdict } from "../findings/allowances.js";
 import type { Plan, PlannedChange } from "../state/plan.js";
+import type { StateResource } from "../state/state.js";
 import { plannedClusters } from "./clusters.js";
-import { changedAttributes, error, type Finding, warning } from "./finding.js";
-import { losses } from "./losses.js";
+import { drift } from "./drift.js";
+import { error, type Finding, warning } from "./finding.js";
+import { Inventory } from "./inventory.js";
+import { karpenterLeftBehind } from "./losses/karpenter.js";
+import { forgotten, type Harmless, harmlessLosses, losses, OTHER_TYPE } from "./losses/losses.js";
 import { nodeReplacement } from "./node-replacement.js";
+import { administrators, nodeAccess } from "./service/access.js";
+import { capacity } from "./service/capacity.js";
+import { keyPolicies } from "./service/keys.js";
+import { discoveryTags, networkPaths } from "./service/network.js";
+import { permissions } from "./service/permissions.js";
+import { securityGroupUpdates } from "./service/security-groups.js";
+import { settings } from "./service/settings.js";
+import { passwordChurn, workloadUpdates } from "./service/workloads.js";
 import { versionSteps } from "./version-steps.js";
 
-export interface Review {
-  /** No finding is an error. */
-  readonly safe: boolean;
+/** Each looks at the whole inventory. To add a rule, add its function here. */
+const CHECKS: readonly ((inventory: Inventory) => Finding[])[] = [
+  incomplete,
+  losses,
+  karpenterLeftBehind,
+  drift,
+  (inventory) => inventory.once(plannedClusters).flatMap(versionSteps),
+  capacity,
+  administrators,
+  nodeAccess,
+  networkPaths,
+  securityGroupUpdates,
+  discoveryTags,
+  keyPolicies,
+  permissions,
+  settings,
+  workloadUpdates,
+  nodeReplacement,
+  forgotten,
+  passwordChurn,
+];
+
+export interface ReviewOptions {
+  readonly allowances?: readonly Allowance[];
+  /** The loss of a resource of a type that the review does not know is an error. */
+  readonly strict?: boolean;
+  /** The states of the cluster's other stacks. */
+  readonly otherStacks?: readonly (readonly StateResource[])[];
+}
+
+export interface Review extends Verdict {
+  /** Each change is counted once. */
   readonly summary: Readonly<Record<"create" | "update" | "replace" | "destroy", number>>;
-  /** Errors first. */
-  readonly findings: readonly Finding[];
+  /** As Terraform counts: a replacement is in both `add` and `destroy`. */
+  readonly counts: Readonly<Record<"add" | "change" | "destroy" | "import" | "move" | "forget", number>>;
+  /** What is destroyed or replaced and does no harm, with the reason. */
+  readonly harmless: readonly Harmless[];
 }
 
-/** What the Helm provider recomputes whenever it updates a release. */
-const RECOMPUTED = ["id", "metadata", "status", "manifest", "resources"];
+export function reviewPlan(plan: Plan, { allowances = [], strict, otherStacks }: ReviewOptions = {}): Review {
+  const inventory = new Inventory(plan, otherStacks);
+  const all = CHECKS.flatMap((check) => check(inventory)).map((finding) =>
+    strict && finding.rule === OTHER_TYPE ? { ...finding, severity: "error" as const } : finding,
+  );
+  const refused = new Set(all.filter(({ severity }) => severity === "error").map(({ address }) => address));
+  const { safe, findings, allowed } = applyAllowances(all, allowances);
+  const harmless = harmlessLosses(inventory).filter(({ address }) => !refused.has(address));
+  return { safe, ...totals(plan), findings, allowed, harmless };
+}
 
-export function reviewPlan(plan: Plan): Review {
-  const clusters = plannedClusters(plan);
-  const findings = [
-    ...incomplete(plan),
-    ...losses(plan),
-    ...clusters.flatMap(versionSteps),
-    ...nodeReplacement(plan, clusters),
-    ...plan.changes.flatMap(passwordChurn),
-  ].sort((a, b) => a.severity.localeCompare(b.severity));
-  const count = (action: string): number => plan.changes.filter((change) => change.action === action).length;
-  return {
-    safe: findings.every((finding) => finding.severity !== "error"),
-    summary: {
-      create: count("create"),
-      update: count("update"),
-      replace: count("replace"),
-      destroy: count("destroy"),
-    },
-    findings,
+function totals({ changes }: Plan): Pick<Review, "summary" | "counts"> {
+  const count = (test: (change: PlannedChange) => unknown): number => changes.filter(test).length;
+  const of = (wanted: PlannedChange["action"]): number => count(({ action }) => action === wanted);
+  const summary = {
+    create: of("create"),
+    update: of("update"),
+    replace: of("replace"),
+    destroy: of("destroy"),
   };
+  const leftRunning = count(({ destroysOld }) => destroysOld === "never");
+  const counts = {
+    add: summary.create + summary.replace,
+    change: summary.update,
+    destroy: summary.destroy + summary.replace - leftRunning,
+    import: count(({ isImported }) => isImported),
+    move: count(({ movedFrom }) => movedFrom),
+    forget: of("forget") + leftRunning,
+  };
+  return { summary, counts };
 }
 
-function incomplete(plan: Plan): Finding[] {
-  if (!plan.errored) return [];
-  const message =
+function incomplete({ plan }: Inventory): Finding[] {
+  const wholePlan = { address: "" };
+  const stopped =
     "Terraform stopped at an error, so this plan is incomplete. See the output of terraform plan.";
-  return [error("plan-errored", { address: "" }, message)];
-}
-
-function passwordChurn(change: PlannedChange): Finding[] {
-  if (change.type !== "helm_release") return [];
-  const changed = changedAttributes(change).filter((name) => !RECOMPUTED.includes(name));
-  if (changed.join() !== "repository_password") return [];
-  const message =
-    "Only repository_password changes, so every plan upgrades this release for nothing. " +
-    "Take the password off the release and give it to the registries of an aliased helm provider, which the release names. " +
-    "Do not just add ignore_changes: the stored token expires after 12 hours, and then plan and destroy fail.";
-  return [warning("repository-password-only", change, message)];
+  const deferred = "Terraform put off some changes, which were not checked. Review the next plan too.";
+  return [
+    ...(plan.errored ? [error("plan-errored", wholePlan, stopped)] : []),
+    ...(plan.hasDeferredChanges ? [warning("not-checked", wholePlan, deferred)] : []),
+  ];
 }

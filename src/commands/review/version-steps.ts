@@ -157,6 +157,7 @@ function unchecked({ controlPlane, karpenter }: PlannedCluster): Finding[] {
   for (const move of [controlPlane, karpenter]) {
     if (move?.isUnknown && move.from)
       note(move, "Its version is not known until apply, so it was not checked.");
+    if (move?.isInexact) note(move, "Its version is not an exact one, so it was not checked. Pin it.");
   }
   const tooNew = `is newer than the tables of ${TABLES_DATE}. Update cdktf-aws-clusters.`;
   if (isMoving(karpenter) && isNewerThanKnownKarpenter(karpenter.to)) {
@@ -167,8 +168,12 @@ function unchecked({ controlPlane, karpenter }: PlannedCluster): Finding[] {
     note(controlPlane, `Kubernetes ${controlPlane.to} ${tooNew}`);
   } else if (controlPlane.from && !karpenter) {
     const needed = minKarpenterFor(controlPlane.to);
+    const fix = "If it is in another stack, give that stack's state with --state.";
     if (needed)
-      note(controlPlane, `This plan shows no Karpenter. If one runs here, it must be ${needed} or later.`);
+      note(
+        controlPlane,
+        `This plan shows no Karpenter. If one runs here, it must be ${needed} or later. ${fix}`,
+      );
   }
   return findings;
 }

@@ -1,8 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { isObject, type JsonObject } from "./json.js";
+import { outline, whyNotJson } from "./json-faults.js";
 
 const MAX_MEGABYTES = 200;
 const MAX_BYTES = MAX_MEGABYTES * 1024 * 1024;
+const MAX_DEPTH = 256;
 const STDIN = 0;
 
 /** How messages name the file. */
@@ -16,8 +18,13 @@ export function fileLabel(path: string): string {
  */
 export function readJsonFile(path: string, howToMake: string): JsonObject {
   const refuse = (cause: string): Error => new Error(`${fileLabel(path)} ${cause}. ${howToMake}`);
-  const text = decode(readBytes(path)).trim();
+  const text = readTextFile(path).trim();
   if (text === "") throw refuse("is empty");
+  if (/^[[{]/.test(text) && outline(text, MAX_DEPTH).isTooDeep) {
+    throw new Error(
+      `${fileLabel(path)} is nested over ${MAX_DEPTH} levels deep, the most that this command reads.`,
+    );
+  }
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -26,6 +33,14 @@ export function readJsonFile(path: string, howToMake: string): JsonObject {
   }
   if (!isObject(value)) throw refuse("is not a JSON object");
   return value;
+}
+
+/** Reads a file, or standard input for `-`. It may be UTF-8, or UTF-16 as Windows PowerShell writes it. */
+export function readTextFile(path: string): string {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most programs never read a file
+  const { decode } = require("iconv-lite") as typeof import("iconv-lite");
+  const bytes = readBytes(path);
+  return decode(bytes, bytes.subarray(0, 4).includes(0) ? "utf-16" : "utf-8");
 }
 
 function readBytes(path: string): Buffer {
@@ -69,30 +84,4 @@ function readSome(descriptor: number, buffer: Buffer): number {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }
-}
-
-/** JSON starts with an ASCII character, so a zero byte shows UTF-16 even without a byte order mark. */
-function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if (first === 0xff || second === 0) return bytes.toString("utf16le");
-  if (first === 0xfe || first === 0) {
-    return bytes
-      .subarray(0, bytes.length - (bytes.length % 2))
-      .swap16()
-      .toString("utf16le");
-  }
-  return bytes.toString("utf8");
-}
-
-function whyNotJson(text: string, parserMessage: string): string {
-  if (text.startsWith("PK")) return "is a saved plan in Terraform's binary format, not JSON";
-  if (text.startsWith("[command]")) {
-    return "is not JSON: it was written through setup-terraform's wrapper (set terraform_wrapper: false)";
-  }
-  if (text.startsWith('{"@level"')) return "is the log that Terraform's -json flag prints, not one document";
-  if (!text.startsWith("{")) return "is not JSON";
-  const position = Number(/position (\d+)/.exec(parserMessage)?.[1] ?? Number.NaN);
-  if (position >= text.length || parserMessage.includes("end of JSON input")) return "is cut short";
-  if (Number.isNaN(position)) return "is not valid JSON";
-  return `is not valid JSON, at line ${text.slice(0, position).split("\n").length}`;
 }

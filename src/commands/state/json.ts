@@ -24,3 +24,17 @@ export function textOf(value: unknown): string | undefined {
 export function blockOf(value: unknown): JsonObject {
   return objectOf(Array.isArray(value) ? value[0] : value);
 }
+
+/** What lies at a dotted path of attributes, nested blocks and keys. */
+export function valueAt(value: unknown, path: string): unknown {
+  return path.split(".").reduce((inner, key) => blockOf(inner)[key], value);
+}
+
+/** The strings of a list, or a lone string as a list of one. */
+export function textsOf(value: unknown): string[] {
+  return (Array.isArray(value) ? value : [value]).flatMap((item) => textOf(item) ?? []);
+}
+
+export function numberOf(value: unknown): number | undefined {
+  return typeof value === "number" ? value : undefined;
+}

@@ -41,16 +41,37 @@ export function readState(path: string): StateResource[] {
 }
 
 function whyNotState(document: JsonObject): string | undefined {
-  if ("encrypted_data" in document) return "is an encrypted state";
+  if ("encrypted_data" in document) return "is an encrypted state, which tofu state pull decrypts";
   if ("backend" in document) return "holds a backend's settings, not its state";
   if ("format_version" in document) {
-    return isShowOutput(document) ? undefined : "is not a state in a format that this command knows";
+    if (!isShowOutput(document)) return "is not a state in a format that this command knows";
+    return whyNotShownState(document.prior_state ?? document);
   }
   if (typeof document.version !== "number") return "is not a Terraform state";
   if (document.version !== 4) return `is a state of version ${document.version}, and only version 4 is read`;
   if (!Array.isArray(document.resources)) return 'is not a Terraform state: it has no "resources" list';
   const damaged = document.resources.findIndex((resource) => !isStoredResource(resource));
-  return damaged < 0 ? undefined : `is damaged at resources[${damaged}]`;
+  return damaged < 0 ? undefined : damagedAt(`resources[${damaged}]`, document.resources[damaged]);
+}
+
+/** A damaged part must not pass for an empty one. */
+export function whyNotShownState(state: unknown): string | undefined {
+  const { values = {} } = objectOf(state);
+  const modules = [isObject(values) ? (values.root_module ?? {}) : values];
+  for (const module of modules) {
+    const { resources = [], child_modules: children = [] } = objectOf(module);
+    const isWhole = isObject(module) && Array.isArray(resources) && Array.isArray(children);
+    if (!isWhole || !resources.every((each) => isObject(each) && isObject(each.values ?? {})))
+      return damagedAt("values.root_module", module);
+    for (const child of children) modules.push(child);
+  }
+  return undefined;
+}
+
+/** Past its `-Depth`, PowerShell's ConvertTo-Json writes an object as text. */
+export function damagedAt(place: string, part: unknown): string {
+  const isFlattened = /"(@\{|System\.(Object\[\]|Collections|Management))/.test(JSON.stringify(part));
+  return `is damaged at ${place}${isFlattened ? ": ConvertTo-Json cut it off at its -Depth, so leave that step out" : ""}`;
 }
 
 /** `terraform show -json` prints nothing but its format for an empty state. */
@@ -63,7 +84,9 @@ function isShowOutput(document: JsonObject): boolean {
 
 function isStoredResource(resource: unknown): boolean {
   const { type, name, instances } = objectOf(resource);
-  return Boolean(textOf(type) && textOf(name)) && Array.isArray(instances) && instances.every(isObject);
+  const isInstance = (instance: unknown): boolean =>
+    isObject(instance) && isObject(instance.attributes ?? {});
+  return Boolean(textOf(type) && textOf(name)) && Array.isArray(instances) && instances.every(isInstance);
 }
 
 function storedInstances(resource: JsonObject): StateResource[] {
@@ -105,7 +128,8 @@ export function markedNames(mask: unknown): string[] {
   return Object.entries(objectOf(mask)).flatMap(([name, value]) => (holdsTrue(value) ? [name] : []));
 }
 
-function holdsTrue(mask: unknown): boolean {
+/** Whether a mask marks its value, or any part of it. */
+export function holdsTrue(mask: unknown): boolean {
   const parts = [mask];
   for (const part of parts) {
     if (part === true) return true;
