@@ -1,43 +1,79 @@
 // `npm run build [-- FOLDER]` compiles the library into dist/, or into FOLDER/dist. `npm run typecheck` checks the types.
-import { chmodSync, cpSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { transformSync } from "@swc/core";
 
 // An ES import would first scan the compiler's 9 MB for its exports.
+/** @type {typeof import("typescript")} */
 const ts = createRequire(import.meta.url)("typescript");
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const target = process.argv[2] ?? root;
+const target = resolve(process.argv[2] ?? root);
 const outDir = join(target, "dist");
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const SCRIPTS = join(root, "src/rke2/scripts");
 
 /**
- * Makes each import load on first use, when its stand-in replaces itself with the module. So a program pays
- * only for the constructs and provider modules that it uses. Node and bundlers still see a plain `require`.
+ * The imports that load on first use, so that a program pays only for the provider modules that it uses.
+ * The library's own files and CDKTF load at once: after `jest.resetModules()`, a late import gives a second copy.
  */
-function withLazyImports(code) {
-  return code.replace(
-    /^(?:const|var) (\w+_\d+) = (require\("(?!node:|cdktf"|constructs")[^"]+"\));$/gm,
-    "let $1 = new Proxy({}, { get: (_, name) => ($1 = $2)[name] });",
+const LAZY_IMPORTS = [
+  "^@cdktf/provider-",
+  "/\\.gen/",
+  ...Object.keys(manifest.dependencies).map((name) => `^${name}(/|$)`),
+];
+
+/** @type {import("@swc/core").Options} */
+const SWC_OPTIONS = {
+  swcrc: false,
+  jsc: { parser: { syntax: "typescript" }, target: "es2022", transform: { useDefineForClassFields: false } },
+  module: {
+    type: "commonjs",
+    // @ts-expect-error The compiler takes patterns, and its types lag behind.
+    lazy: { patterns: LAZY_IMPORTS },
+    ignoreDynamic: true,
+    // Lets Node find the exports' names for an ES module.
+    exportInteropAnnotation: true,
+  },
+};
+
+/** What ships in place of script-files.ts: the scripts as strings, since a bundler leaves other files behind. */
+function embeddedScripts() {
+  const names = readdirSync(SCRIPTS, { recursive: true, encoding: "utf8" }).filter((name) =>
+    statSync(join(SCRIPTS, name)).isFile(),
   );
+  const lines = names
+    .sort()
+    .map((name) => [name.replaceAll(sep, "/"), readFileSync(join(SCRIPTS, name), "utf8").split("\n")]);
+  return `const LINES = ${JSON.stringify(Object.fromEntries(lines), null, 2)};
+    export const scriptFile = (name) => LINES[name].join("\\n");`;
 }
 
-function compile() {
-  const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
-  const { options, fileNames } = ts.parseJsonConfigFileContent({ ...config, include: ["src"] }, ts.sys, root);
-  const program = ts.createProgram(fileNames, { ...options, outDir, noCheck: true });
-  const { diagnostics } = program.emit(undefined, (file, text) =>
-    ts.sys.writeFile(file, file.endsWith(".js") ? withLazyImports(text) : text),
-  );
-  return [...program.getSyntacticDiagnostics(), ...diagnostics];
+/** @param {import("typescript").SourceFile} file */
+function writeJavaScript({ fileName, text }) {
+  const path = relative(root, fileName);
+  const source = path === join("src/rke2/script-files.ts") ? embeddedScripts() : text;
+  const { code } = transformSync(source, { ...SWC_OPTIONS, filename: fileName });
+  ts.sys.writeFile(join(outDir, path.replace(/\.ts$/, ".js")), code);
 }
+
+const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
+const { options, fileNames } = ts.parseJsonConfigFileContent({ ...config, include: ["src"] }, ts.sys, root);
+const program = ts.createProgram(fileNames, { ...options, outDir, noCheck: true, emitDeclarationOnly: true });
 
 rmSync(outDir, { recursive: true, force: true });
-const errors = compile();
+const errors = [...program.getSyntacticDiagnostics(), ...program.emit().diagnostics];
 if (errors.length > 0) {
   console.error(ts.formatDiagnostics(errors, ts.createCompilerHost({})));
   process.exit(1);
 }
-cpSync(join(root, "src/rke2/scripts"), join(outDir, "src/rke2/scripts"), { recursive: true });
+for (const file of program.getSourceFiles()) {
+  if (!file.isDeclarationFile && file.fileName.endsWith(".ts")) writeJavaScript(file);
+}
+cpSync(join(root, "src"), join(outDir, "src"), {
+  recursive: true,
+  filter: (path) => !path.endsWith(".ts") && path !== SCRIPTS,
+});
 for (const command of Object.values(manifest.bin)) chmodSync(join(target, command), 0o755);

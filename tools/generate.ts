@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { buildInto } from "./build-into.js";
-import { PROJECT_ROOT } from "../__tests__/sandbox/tools.js";
+import { PROJECT_ROOT } from "./root.js";
 import { Declarations } from "./api/declarations.js";
 import { renderReference } from "./api/reference.js";
 import { renderReports } from "./api/report.js";

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PROJECT_ROOT } from "../__tests__/sandbox/tools.js";
+import { PROJECT_ROOT } from "./root.js";
 
 const OUTPUT = "cdktf.out";
 

@@ -3,13 +3,11 @@ import { statSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { beforeAll, describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { type Environment, runProgram } from "../sandbox/run.js";
 import { PROJECT_ROOT } from "../sandbox/tools.js";
 import { linkPackages, MANIFEST } from "../../tools/build-into.js";
 import { startRegistry } from "./registry.js";
-
-vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
 
 const folder = mkdtempSync(join(tmpdir(), "package-"));
 // The checkout's node_modules is above the copy and above npm's clones, and above no project.
@@ -39,7 +37,7 @@ async function install(name: string, type: string, spec: string): Promise<string
   writeFileSync(join(project, "package.json"), JSON.stringify({ name, type }));
   await run(project, "npm", "install", spec);
   linkPackages(project, [...Object.keys(MANIFEST.peerDependencies), "@types/node"]);
-  cpSync(join(PROJECT_ROOT, "__tests__/support/design-program.ts"), join(project, "main.ts"));
+  cpSync(join(PROJECT_ROOT, "tools/bench/programs/example.ts"), join(project, "main.ts"));
   return project;
 }
 
@@ -101,8 +99,6 @@ describe.each(["commonjs", "module"])("the tarball in a project of type %s", (ty
   test("the example type-checks and synthesizes", () => expectCluster(project));
 
   test("RKE2 finds its node scripts, and /testing loads without vitest", () => {
-    const scripts = (root: string): string[] => filesOf(join(root, "src/rke2/scripts"));
-    expect(scripts(join(libraryIn(project), "dist"))).toEqual(scripts(PROJECT_ROOT));
     expect(stackOf(project, "rke2").resource).toHaveProperty("aws_launch_template");
     expect(readdirSync(join(project, "node_modules"))).not.toContain("vitest");
   });
@@ -120,7 +116,7 @@ describe.each(["commonjs", "module"])("the tarball in a project of type %s", (ty
   });
 });
 
-test("every file of the build loads, although the build puts off each import", async () => {
+test("every file of the build loads, and each import that the build puts off is there", async () => {
   const project = await install("whole", "commonjs", tarball);
   const files = filesOf(libraryIn(project)).filter((file) => /^dist\/.*(?<!cli\/main)\.js$/.test(file));
   // Each is the first to load once, so that no order of use meets a cycle.
@@ -135,6 +131,14 @@ test("every file of the build loads, although the build puts off each import", a
     }`;
   expect(files.length).toBeGreaterThan(100);
   expect(await run(project, "node", "-e", program)).toBe("");
+});
+
+test("an ES module can import every export by its name", async () => {
+  const project = await install("names", "commonjs", tarball);
+  const program = `for (const name of ["${MANIFEST.name}", "${MANIFEST.name}/testing"]) {
+    import(name).then((names) => console.log(Object.keys(require(name)).filter((each) => !names[each])));
+  }`;
+  expect(await run(project, "node", "-e", program)).toBe("[]\n[]\n");
 });
 
 test("a program loads only what it uses", async () => {

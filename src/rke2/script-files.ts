@@ -1,3 +1,4 @@
+// The package holds the scripts as strings in place of this file, so that it works in a bundle: see tools/build.mjs.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
