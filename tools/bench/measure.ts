@@ -1,4 +1,4 @@
-import { type RunOptions, runProgram } from "../../__tests__/sandbox/run.js";
+import { run } from "../sandbox.js";
 
 export interface Sample {
   /** Seconds on the clock. */
@@ -9,15 +9,17 @@ export interface Sample {
   readonly memory: number;
 }
 
-export interface Command extends RunOptions {
+export interface Command {
   readonly line: string[];
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
 }
 
 export const REPORT_MEMORY = `process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));`;
 
 async function sample({ line, ...options }: Command): Promise<Sample> {
   const script = 'TIMEFORMAT="time %3R %3U %3S"; LC_NUMERIC=C; time "$@"';
-  const { stderr } = await runProgram("bash", ["-c", script, "bash", ...line], options);
+  const { stderr } = await run("bash", ["-c", script, "bash", ...line], { ...options, maxBuffer: Infinity });
   const [wall, user, system] = /^time (.+)$/m.exec(stderr)![1]!.split(" ").map(Number);
   return { wall: wall!, cpu: user! + system!, memory: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024 };
 }
@@ -38,7 +40,7 @@ export async function sideBySide<Name extends string>(
   }));
   // The first round only fills the file cache.
   for (const { command } of runs) await sample(command);
-  for (let round = 0; round < rounds; round++) {
+  for (let round = 0; round < Number(process.env.BENCH_ROUNDS ?? rounds); round++) {
     for (const { command, samples } of runs) samples.push(await sample(command));
   }
   const medians = runs.map(({ name, samples }) => {

@@ -1,0 +1,121 @@
+// What the benchmark measures. Each function is one name of `npm run bench -- NAME...`.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { tool } from "../../src/sandbox/tools.js";
+import { MANIFEST } from "../build-into.js";
+import { withSandbox } from "../sandbox.js";
+import { type Command, type Sample, sideBySide } from "./measure.js";
+import { node, program, project, synthesized } from "./project.js";
+
+type Pair = [ours: number, baseline: number];
+
+export interface Row {
+  readonly measure: string;
+  readonly unit: "s" | "MB";
+  readonly values: Pair;
+  readonly cpu?: Pair;
+  /** The highest ratio that is allowed. */
+  readonly target?: number;
+}
+
+function timeRow(measure: string, ours: Sample, baseline: Sample, target?: number): Row {
+  return { measure, unit: "s", values: [ours.wall, baseline.wall], cpu: [ours.cpu, baseline.cpu], target };
+}
+
+/** The time that `sample` takes beyond `floor`, for each of `count` things. */
+function above(floor: Sample, sample: Sample, count = 1): Sample {
+  return { ...sample, wall: (sample.wall - floor.wall) / count, cpu: (sample.cpu - floor.cpu) / count };
+}
+
+/** Plans two configurations from an empty state. */
+function plans(ours: object, baseline: object): Promise<Record<"ours" | "baseline", Sample>> {
+  return withSandbox({ kubernetes: false }, (sandbox) => {
+    const planOf = (configuration: object): Command => ({
+      line: [tool("terraform"), "plan", "-input=false"],
+      cwd: sandbox.folderWith(configuration),
+      // The sandbox tunes Go's garbage collector, and users do not.
+      env: { ...sandbox.env, GOGC: undefined, GOMEMLIMIT: undefined },
+    });
+    return sideBySide(5, { ours: planOf(ours), baseline: planOf(baseline) });
+  });
+}
+
+async function synth(): Promise<Row[]> {
+  writeFileSync(join(project, "finished.json"), await synthesized("example.cjs"));
+  const samples = await sideBySide(31, {
+    cjs: program("example.cjs"),
+    bare: program("bare.cjs", "finished.json"),
+    cjsFloor: program("floor.cjs"),
+    esm: program("example.mjs"),
+    esmFloor: program("floor.mjs"),
+  });
+  const rows = (name: string, ours: Sample, baseline: Sample, target?: number): Row[] => [
+    timeRow(`${name}: time`, ours, baseline, target),
+    { measure: `${name}: peak memory`, unit: "MB", values: [ours.memory, baseline.memory], target },
+  ];
+  return [
+    ...rows("Synth, CommonJS", samples.cjs, samples.cjsFloor, 1.5),
+    ...rows("Synth, ESM", samples.esm, samples.esmFloor, 1.5),
+    ...rows("The bindings with no library", samples.bare, samples.cjsFloor),
+  ];
+}
+
+async function scale(): Promise<Row[]> {
+  const { floor, small, large } = await sideBySide(5, {
+    floor: program("floor.cjs"),
+    small: program("many.cjs", "30", "30"),
+    large: program("many.cjs", "300", "300"),
+  });
+  return [timeRow("Synth of 300 groups and pools, against 30", above(floor, large), above(floor, small), 10)];
+}
+
+async function objects(): Promise<Row[]> {
+  const size = async (count: string): Promise<number> =>
+    Buffer.byteLength(await synthesized("objects.cjs", count)) / 2 ** 20;
+  const values: Pair = [await size("1000"), await size("100")];
+  const { floor, small, large } = await sideBySide(5, {
+    floor: program("floor.cjs"),
+    small: program("objects.cjs", "100"),
+    large: program("objects.cjs", "1000"),
+  });
+  const measure = "Synth of 1,000 manifests, against 100";
+  return [
+    { measure: `${measure}: JSON`, unit: "MB", values, target: 11 },
+    timeRow(`${measure}: time`, above(floor, large), above(floor, small), 11),
+  ];
+}
+
+async function stacks(): Promise<Row[]> {
+  // The floor has one such stack, so that it loads the same modules.
+  const { floor, small, large } = await sideBySide(5, {
+    floor: program("stacks.cjs", "1"),
+    small: program("stacks.cjs", "100"),
+    large: program("stacks.cjs", "300"),
+  });
+  const measure = "Synth of a stack among 300, against among 100";
+  return [timeRow(measure, above(floor, large, 299), above(floor, small, 99), 1.1)];
+}
+
+async function plan(): Promise<Row[]> {
+  const groups = JSON.parse(await synthesized("many.cjs", "30", "0"));
+  const { ours, baseline } = await plans(groups, JSON.parse(await synthesized("floor.cjs")));
+  return [timeRow("`terraform plan`, 30 node groups", ours, baseline, 1.7)];
+}
+
+async function order(): Promise<Row[]> {
+  const json = await synthesized("objects.cjs", "200");
+  const unordered = JSON.parse(json, (key, value) => (key === "depends_on" ? undefined : value));
+  const { ours, baseline } = await plans(JSON.parse(json), unordered);
+  return [timeRow("`terraform plan`, 200 manifests, against no `depends_on`", ours, baseline, 1.15)];
+}
+
+async function cli(): Promise<Row[]> {
+  const command = join("node_modules", MANIFEST.name, MANIFEST.bin[MANIFEST.name]);
+  const { ours, baseline } = await sideBySide(31, {
+    ours: node(command, "upgrade", "--kubernetes", "1.30:1.35", "--karpenter", "0.37.0:1.14.1"),
+    baseline: node("-e", "0"),
+  });
+  return [timeRow("`cdktf-aws-clusters upgrade`", ours, baseline, 3)];
+}
+
+export const MEASURES = new Map(Object.entries({ synth, scale, objects, stacks, plan, order, cli }));
