@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
+import imports from "./tools/import-rules.mjs";
 
 /** Each folder of src/, with the folders that it may import. */
 const LAYERS = {
@@ -46,26 +47,23 @@ const providerRoots = {
   message: "A provider's root takes seconds to load. Import @cdktf/provider-x/lib/<resource>/index.js.",
 };
 
-function layerRule([folder, allowed]) {
-  const forbidden = Object.keys(LAYERS).filter((other) => other !== folder && !allowed.includes(other));
-  const otherLayers = {
-    regex: `^(\\.\\./)+(${forbidden.map((name) => name.replace("commands/", "(commands/)?")).join("|")})/|^cdktf-aws-clusters`,
-    message: `src/${folder} may import only: ${allowed.join(", ") || "its own files"}.`,
-  };
-  return {
-    files: [`src/${folder}/**/*.ts`],
-    rules: { "no-restricted-imports": ["error", { patterns: [providerRoots, otherLayers] }] },
-  };
-}
+const ownPackage = { regex: "^cdktf-aws-clusters", message: "Import the file by its relative path." };
+const cdktf = {
+  regex: "^(cdktf|constructs)(/|$)|^@cdktf/|/\\.gen/",
+  message: "This folder holds pure rules, which the commands use without loading CDKTF.",
+};
+
+const restricted = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 
 export default defineConfig(
   { ignores: [".gen", "dist", "cdktf.out", ".sandbox", "__tests__/**/fixtures"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
+    plugins: { imports },
     languageOptions: { globals: { console: "readonly", process: "readonly", URL: "readonly" } },
     rules: {
-      "no-restricted-imports": ["error", { patterns: [providerRoots] }],
+      ...restricted(providerRoots),
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }],
     },
   },
@@ -77,5 +75,10 @@ export default defineConfig(
     },
   },
   { files: ["__tests__/**", "tools/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
-  Object.entries(LAYERS).map(layerRule),
+  { files: ["{src,stacks,tools}/**/*.ts"], rules: { "imports/no-circles": "error" } },
+  {
+    files: ["src/*/**/*.ts"],
+    rules: { "imports/layers": ["error", LAYERS], ...restricted(providerRoots, ownPackage) },
+  },
+  { files: ["src/{versions,scheduling}/**/*.ts"], rules: restricted(cdktf, ownPackage) },
 );

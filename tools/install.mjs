@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 
 const root = new URL("../", import.meta.url);
 
+/** @type {(path: string) => Record<string, { version?: string, optional?: boolean }>} */
 function packagesOf(path) {
   const file = new URL(path, root);
   return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {};
