@@ -5,6 +5,12 @@ import { defineConfig } from "vitest/config";
 const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 
 const SANDBOX_TESTS = "__tests__/**/*.sandbox.test.ts";
+/** These build, pack or type-check whole programs. */
+const PACKAGE_TESTS = [
+  "__tests__/package/{install,bundle}.test.ts",
+  "__tests__/docs/{generated,examples}.test.ts",
+  "__tests__/promises/types.test.ts",
+];
 const MINUTE = 60_000;
 
 // An apply mostly waits, so more files run at once than there are cores. Each takes up to 3 GB.
@@ -25,11 +31,24 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["__tests__/**/*.test.ts"],
-          exclude: [SANDBOX_TESTS],
+          exclude: [SANDBOX_TESTS, ...PACKAGE_TESTS],
+          // Each worker loads the library once, and not once for each file. So a test restores what it stubs.
+          isolate: false,
           testTimeout: 2 * MINUTE,
           hookTimeout: 2 * MINUTE,
           maxWorkers: availableParallelism(),
           sequence: { groupOrder: 0 },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "package",
+          include: PACKAGE_TESTS,
+          testTimeout: 10 * MINUTE,
+          hookTimeout: 10 * MINUTE,
+          maxWorkers: availableParallelism(),
+          sequence: { groupOrder: 1 },
         },
       },
       {
@@ -40,7 +59,7 @@ export default defineConfig({
           testTimeout: 15 * MINUTE,
           hookTimeout: 15 * MINUTE,
           maxWorkers: sandboxWorkers,
-          sequence: { groupOrder: 1 },
+          sequence: { groupOrder: 2 },
         },
       },
     ],

@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { installTools, PROJECT_ROOT } from "../__tests__/sandbox/tools.js";
+import { installTools } from "../src/sandbox/tools.js";
+import { PROJECT_ROOT } from "./root.js";
 
 interface Report {
   readonly numPassedTests: number;
@@ -42,7 +43,7 @@ function sandboxTestFiles(): string[] {
 
 const whyNoTools = tryToInstallTools();
 const { succeeded, report } = runVitest([
-  ...(whyNoTools ? ["--project=unit"] : []),
+  ...(whyNoTools ? ["--project=unit", "--project=package"] : []),
   ...process.argv.slice(2),
 ]);
 

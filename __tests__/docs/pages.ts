@@ -13,6 +13,11 @@ export const CODE_BLOCK = /^( *)```(\w*)\n([^]*?)^\1```$/gm;
 
 const docs = readdirSync(join(PROJECT_ROOT, "docs"), { recursive: true, encoding: "utf8" });
 
-export const PAGES: Page[] = ["README.md", ...docs.map((name) => `docs/${name}`).sort()]
+export const PAGES: Page[] = [
+  "README.md",
+  "CONTRIBUTING.md",
+  "SECURITY.md",
+  ...docs.map((name) => `docs/${name}`).sort(),
+]
   .filter((path) => path.endsWith(".md") && existsSync(join(PROJECT_ROOT, path)))
   .map((path) => ({ path, text: readFileSync(join(PROJECT_ROOT, path), "utf8") }));
