@@ -1,5 +1,6 @@
 export * from "./aws/index.js";
 export * from "./terraform/index.js";
+export * from "./scheduling/index.js";
 export * from "./network/index.js";
 export * from "./commands/upgrade/index.js";
 export * from "./kubernetes/index.js";

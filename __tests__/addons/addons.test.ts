@@ -203,7 +203,7 @@ describe("an add-on's props", () => {
   });
 
   it.each<[any, object, string]>([
-    [MetricsServer, { iamRole: {} }, "iamRole is not a known prop"],
+    [MetricsServer, { iamRole: {} }, "iamRole has no effect"],
     [MetricsServer, { gitOps: true, maxHistory: 3 }, "maxHistory has no effect with gitOps"],
     [MetricsServer, { manifests: { a: { ...CONFIG_MAP, kind: undefined } } }, "manifests.a.kind is required"],
     [ExternalDns, { external_dns_route53_zone_arns: [] }, "Did you mean route53ZoneArns?"],
@@ -227,16 +227,12 @@ describe("an add-on's props", () => {
     expect(problems).toEqual([expect.stringContaining(words)]);
   });
 
-  it("are refused beside the EKS add-on, or before their Fargate profile", () => {
+  it("are refused beside the EKS add-on", () => {
     const problems = problemsOf((stack) => {
       const cluster = newCluster(stack, { addons: { "vpc-cni": {}, "metrics-server": {} } });
       new MetricsServer(stack, "x", { cluster });
-      cluster.addFargateProfile("late", { selectors: [{ namespace: "kube-system" }] });
     });
-    expect(problems).toEqual([
-      expect.stringContaining("the EKS add-on metrics-server"),
-      expect.stringContaining("Add the profile first"),
-    ]);
+    expect(problems).toEqual([expect.stringContaining("the EKS add-on metrics-server")]);
   });
 
   it.each<[string, any, object, object]>([

@@ -274,7 +274,7 @@ describe("mistakes", () => {
       },
       "a.protocol",
     ],
-    [entry({ kubernetesGroups: ["ops", "eks:ops"] }), 'kubernetesGroups[1] starts with "eks:"'],
+    [entry({ kubernetesGroups: ["ops", "system:ops"] }), 'kubernetesGroups[1] starts with "system:"'],
     [view({ type: "namespace" }), "accessScope.namespaces is required"],
     [view({ type: "cluster", namespaces: ["a"] }), "accessScope.namespaces has no effect"],
     [view({ type: "cluster" }, "arn:aws:iam::aws:policy/AdministratorAccess"), "not an IAM policy"],

@@ -63,17 +63,20 @@ describe("on Fargate", () => {
     expect(identityWith({ "k8s-app": "kube-dns" })).toBe("pod-identity");
   });
 
-  it("Pod Identity is refused, even when the profile comes later", () => {
+  it("Pod Identity is refused, and is not chosen when the profile comes later", () => {
     expect(problemsOf(build(onFargate("kube-system"), { identity: "pod-identity" }))).toEqual([
       expect.stringContaining("karpenter: identity is"),
     ]);
     const later = (namespace: string) => (stack: TerraformStack) => {
       const cluster = newCluster(stack);
-      newKarpenter(stack, { cluster });
+      const karpenter = newKarpenter(stack, { cluster });
       cluster.addFargateProfile("late", { selectors: [{ namespace }] });
+      synthJson(stack);
+      return karpenter;
     };
-    expect(problemsOf(later("kube-*"))).toEqual([expect.stringMatching(/karpenter: identity .*"irsa"/)]);
-    expect(ours(warningsOf(later("apps")))).toEqual([expect.stringContaining("karpenter-fargate-rules")]);
+    const { identity, resources } = later("kube-*")(newStack());
+    expect([identity, resources.podIdentityAssociation]).toEqual(["irsa", undefined]);
+    expect(later("apps")(newStack()).resources.securityGroupRules).toHaveLength(2);
   });
 
   it("a chart with nowhere else to run waits for the pools", () => {

@@ -234,6 +234,9 @@ describe("Karpenter's props", () => {
       "cluster",
       "provider",
       "dependsOn",
+      // These two are tested with every add-on's.
+      "tolerations",
+      "nodeSelector",
     ];
     expect(Object.keys(SHAPES.KarpenterProps!.fields).filter((name) => !covered.includes(name))).toEqual([]);
   });

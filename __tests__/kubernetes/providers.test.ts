@@ -11,7 +11,7 @@ import {
   KubernetesManifest,
   type ClusterProvidersProps,
 } from "../../src/index.js";
-import { partsOf } from "../../src/eks/cluster/parts.js";
+import { clusterState } from "../../src/eks/cluster/registry.js";
 import {
   documentOf,
   newApp,
@@ -143,7 +143,7 @@ describe("the login", () => {
   it("names a local cluster on Outposts by its id", () => {
     const stack = newStack();
     const cluster = newCluster(stack);
-    partsOf(cluster).outpost = true;
+    clusterState(cluster).outpost = true;
     new Kubeconfig(stack, "k", { cluster });
     const { args } = synthJson(stack).locals.k.users[0].user.exec;
     expect(args.slice(2, 4)).toEqual(["--cluster-id", "${aws_eks_cluster.eks.cluster_id}"]);

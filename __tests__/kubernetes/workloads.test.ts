@@ -7,7 +7,6 @@ import {
   WorkloadIdentity,
 } from "../../src/index.js";
 import { PLAIN_SETTINGS } from "../../src/kubernetes/chart-options.js";
-import { workloadsOf } from "../../src/kubernetes/workload-order.js";
 import { documentOf, newStack, problemsOf, synthJson, warningsOf } from "../support/synth.js";
 import { CONFIG_MAP, ECR_PUBLIC, fargate, newCluster, PLAIN_CHART } from "./fixtures.js";
 
@@ -176,12 +175,11 @@ describe("the order of releases", () => {
     new AwsLoadBalancerController(stack, "balancer", { cluster });
     new HelmChart(stack, "app", { cluster, ...PLAIN_CHART });
     const scaler = new HelmChart(stack, "scaler", { cluster, ...ECR_PUBLIC, namespace: "scaler" });
-    const pool = new KubernetesManifest(stack, "pool", {
+    new KubernetesManifest(stack, "pool", {
       cluster,
-      manifest: CONFIG_MAP,
+      manifest: { apiVersion: "karpenter.sh/v1", kind: "NodePool", metadata: { name: "default" } },
       dependsOn: [scaler],
     });
-    workloadsOf(cluster).nodeSources.push(pool.resources.manifest);
     const releases = synthJson(stack).resource.helm_release;
     expect(releases.scaler.depends_on.includes("helm_release.balancer")).toBe(webhookIsFirst);
     expect(releases.balancer.depends_on.includes("kubectl_manifest.pool")).toBe(!webhookIsFirst);
@@ -236,11 +234,15 @@ describe("WorkloadIdentity", () => {
     expect(json.resource.aws_eks_pod_identity_association).toBeUndefined();
   });
 
-  it("refuses Pod Identity in a namespace that a later profile selects", () => {
+  it("follows a later profile that selects its namespace, unless its annotations have been read", () => {
     const problems = problemsOf((stack) => {
       const cluster = newCluster(stack);
-      new WorkloadIdentity(stack, "web", { cluster, ...account });
+      expect(new WorkloadIdentity(stack, "web", { cluster, ...account }).serviceAccountAnnotations).toEqual(
+        {},
+      );
+      const unread = new WorkloadIdentity(stack, "unread", { cluster, ...account, serviceAccount: "other" });
       cluster.addFargateProfile("late", { selectors: [{ namespace: "apps" }] });
+      expect(unread.identity).toBe("irsa");
     });
     expect(problems).toEqual([
       expect.stringMatching(/^test\/web: identity .*Fargate has no Pod Identity. Set it to "irsa"/),
@@ -254,8 +256,8 @@ describe("WorkloadIdentity", () => {
       for (const id of ["a", "b"]) new WorkloadIdentity(stack, id, { cluster, ...account });
     });
     expect(problems).toEqual([
-      expect.stringContaining("test/b: serviceAccount"),
       expect.stringContaining("test/irsa: identity"),
+      expect.stringContaining("test/b: serviceAccount"),
     ]);
   });
 

@@ -2,6 +2,7 @@
 import { EksCluster, Karpenter } from "cdktf-aws-clusters";
 import { expect, test } from "vitest";
 import { newStack, resourcesOf, synthJson } from "../support/synth.js";
+import { Order } from "../support/order.js";
 
 function stackWith(count: number): any {
   const stack = newStack();
@@ -25,14 +26,16 @@ test("more node groups need no more data sources", () => {
   expect(many.data).toEqual(one.data);
 });
 
-test("a NodePool waits for the node groups through the release alone", () => {
-  expect(resourcesOf(many, "kubectl_manifest")["karpenter__node-pool__team-0"].depends_on).toEqual([
-    "helm_release.karpenter__controller",
-    "kubectl_manifest.karpenter__node-class__default",
-  ]);
+test("the NodePools wait for the node groups through one local", () => {
+  const pool = "karpenter__node-pool__team-0";
   const groups = Object.keys(resourcesOf(many, "aws_eks_node_group")).map(
     (name) => `aws_eks_node_group.${name}`,
   );
   expect(groups).toHaveLength(12);
-  expect(many.resource.helm_release.karpenter__controller.depends_on).toEqual(expect.arrayContaining(groups));
+  expect(new Order(many).before(`kubectl_manifest.${pool}`)).toEqual(expect.arrayContaining(groups));
+  expect(resourcesOf(many, "kubectl_manifest")[pool].depends_on).toEqual([
+    "helm_release.karpenter__controller",
+    "kubectl_manifest.karpenter__node-class__default",
+    "local.order__test__eks__cluster__nodes",
+  ]);
 });

@@ -2,6 +2,7 @@
 import type { Construct } from "constructs";
 import fc from "fast-check";
 import { SHAPES as ADDONS } from "../../src/addons/shapes.generated.js";
+import { shapesWith } from "../../src/addons/own-props.js";
 import { SHAPES as EKS } from "../../src/eks/shapes.generated.js";
 import * as library from "../../src/index.js";
 import { SHAPES as KARPENTER } from "../../src/karpenter/shapes.generated.js";
@@ -47,7 +48,7 @@ const VALID: [string, Shapes, object[]][] = [
   ["HelmChart", KUBERNETES, [CHART]],
   ["WorkloadIdentity", KUBERNETES, [{ namespace: "apps", serviceAccount: "app" }]],
   ["ClusterProviders", KUBERNETES, [{}]],
-  ["ExternalDns", ADDONS, [{ route53ZoneArns: ["arn:aws:route53:::hostedzone/Z1"] }]],
+  ["ExternalDns", shapesWith({ route53ZoneArns: { type: "resources" } }), [{ route53ZoneArns: ["arn:aws:route53:::hostedzone/Z1"] }]],
   ...ADDON_NAMES.map((name): [string, Shapes, object[]] => [name, ADDONS, [{}]]),
   ["Rke2Cluster", RKE2, [RKE2_CLUSTER]],
   ["Rke2AgentPool", RKE2, [{ ...NODES, name: "pool" }]],
@@ -76,7 +77,7 @@ export const EXAMPLES: Example[] = VALID.flatMap(([construct, shapes, all]) =>
   all
     .filter((props) => !("userDataTemplatePath" in props))
     .map((props) => {
-      const type = [`${construct}Props`, "AddonProps", "AddonChartProps"].find((name) => name in shapes)!;
+      const type = [`${construct}Props`, "AddonProps"].find((name) => name in shapes)!;
       return { construct, props, places: placesOf(shapes, { named: type }, props, [], 2) };
     }),
 );

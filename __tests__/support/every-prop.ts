@@ -1,7 +1,7 @@
 // Holds a set of example props complete against a construct's shape, and sees each prop take effect.
 import { expect, it } from "vitest";
 import { casesOf, isObjectShape, type Shape, type Shapes } from "../../src/terraform/props/shape.js";
-import { InvalidPropsError } from "../../src/terraform/synth/synth.js";
+import { InvalidPropsError } from "../../src/terraform/synth/findings.js";
 
 type Keys = (string | number)[];
 

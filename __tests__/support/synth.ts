@@ -3,7 +3,7 @@ import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { App, TerraformStack, TerraformVariable, Testing } from "cdktf";
 import type { IConstruct } from "constructs";
 import { tmpdir } from "node:os";
-import { InvalidPropsError } from "../../src/terraform/synth/synth.js";
+import { InvalidPropsError } from "../../src/terraform/synth/findings.js";
 
 /** The folder is never written to, since `synthJson` renders in memory. */
 export function newApp(): App {

@@ -3,7 +3,6 @@ import { Construct } from "constructs";
 import { describe, expect, it } from "vitest";
 import { checkPattern, checkRange, checkSize } from "../../src/terraform/props/limits.js";
 import { Moves } from "../../src/terraform/moves.js";
-import { orderAtSynth } from "../../src/terraform/synth/ordering.js";
 import { Site } from "../../src/terraform/site.js";
 import { workspace } from "../sandbox/index.js";
 import { newApp, variable } from "../support/synth.js";
@@ -27,13 +26,12 @@ describe("real Terraform", () => {
     const first = siteIn(stack, "first");
     first.resource(DataResource, "a", {});
     first.resource(DataResource, "b", {});
-    const later: DataResource[] = [];
-    orderAtSynth(siteIn(stack, "second", [first.scope]).resource(DataResource, [], {}), () => later);
-    later.push(siteIn(stack, "third").resource(DataResource, [], {}));
+    siteIn(stack, "second", [first.scope]).resource(DataResource, [], {});
+    first.resource(DataResource, "later", {});
     expect((await workspace(stack).graph()).dependenciesOf("terraform_data.second")).toEqual([
       "terraform_data.first__a",
       "terraform_data.first__b",
-      "terraform_data.third",
+      "terraform_data.first__later",
     ]);
   });
 

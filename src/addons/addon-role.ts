@@ -1,31 +1,26 @@
-import type { EksPodIdentityAssociation } from "@cdktf/provider-aws/lib/eks-pod-identity-association/index.js";
 import type { IamPolicy } from "@cdktf/provider-aws/lib/iam-policy/index.js";
-import { checkArn, checkArns } from "../aws/formats.js";
+import { checkArn } from "../aws/formats.js";
 import { checkObjectName } from "../aws/kubernetes-syntax.js";
-import { derivedName } from "../aws/names.js";
+import { ROLE_NAME, shortenedName } from "../aws/names.js";
 import { isExisting, optionsOf } from "../aws/options.js";
 import { createPolicy } from "../aws/policy.js";
 import { attachPolicy, createRole, type Role } from "../aws/role.js";
 import type { AwsSite } from "../aws/site.js";
 import type { IamStatement } from "../aws/statements.js";
 import { mergeValues, type Values } from "../kubernetes/chart-options.js";
-import {
-  associateRole,
-  chooseIdentity,
-  identityAnnotations,
-  ROLE_ANNOTATION,
-  trustStatement,
-  type IdentityKind,
-} from "../kubernetes/identity.js";
+import { Identity, ROLE_ANNOTATION } from "../kubernetes/identity.js";
 import { error, propPath, withoutEffect, type Problems } from "../terraform/problem.js";
 import { isPlainObject } from "../terraform/expressions/tokens.js";
-import type { AddonContext, AddonDefinition, AddonProps } from "./addon-props.js";
+import type { AddonProps } from "./addon-props.js";
+import type { AddonContext, AddonDefinition } from "./definition.js";
+import { resourceProps } from "./own-props.js";
+import { readStatements } from "./read-definition.js";
 
 /** The AWS side of an add-on, and the values that tie the chart to it. */
 export interface AddonRole {
-  readonly values: Values;
-  readonly associations: readonly EksPodIdentityAssociation[];
-  readonly identity?: IdentityKind;
+  /** They change with the identity's kind. */
+  readonly values: () => Values;
+  readonly identity?: Identity;
   readonly role?: Role;
   readonly policy?: IamPolicy;
 }
@@ -42,42 +37,46 @@ export function createAddonRole<Props extends AddonProps>(
     name: index === 0 ? (props.serviceAccount ?? name) : name,
   }));
   const createsPolicy = optionsOf(props.iamRole) !== undefined && optionsOf(props.iamPolicy) !== undefined;
-  const statements = createsPolicy ? (definition.statements?.(context) ?? []) : [];
+  const statements = createsPolicy ? readStatements(site.scope, definition, context) : [];
   const isWanted = statements.length > 0 || Boolean(props.iamRole ?? props.iamPolicy);
   const hasRole = accounts.length > 0 && props.iamRole !== false && isWanted;
   const names = mergeValues(...accounts.map(({ path, name }) => valueAtPath(path, { name })));
   site.check(checkRoleProps(props, definition, hasRole, createsPolicy));
-  if (!hasRole) return { values: names, associations: [] };
+  if (!hasRole) return { values: () => names };
 
-  const identities = accounts.map(({ path, name }) => {
-    site.check(checkAccountValues(path, name, props.values));
-    return {
-      path,
-      ...chooseIdentity(site, cluster, { identity: props.identity, namespace, serviceAccount: name }),
-    };
+  for (const { path, name } of accounts) site.check(checkAccountValues(path, name, props.values));
+  const identity = new Identity(site, cluster, {
+    identity: props.identity,
+    namespace,
+    serviceAccounts: accounts.map(({ path, name }, index) => ({
+      name,
+      id: index === 0 ? [] : path.split(".").slice(0, 1),
+    })),
   });
-  const kind = identities[0]?.kind;
   const role = createRole(site, {
     id: [],
     prop: "iamRole",
     options: props.iamRole || undefined,
-    defaultName: derivedName("chart", definition.roleName ?? definition.chart),
+    defaultName: shortenedName(
+      ROLE_NAME,
+      "chart",
+      definition.roleName ?? definition.chart,
+      optionsOf(props.iamRole),
+    ),
     defaults: { description: definition.roleDescription },
-    // The statement for Pod Identity names no service account.
-    trust: (kind === "irsa" ? identities : identities.slice(0, 1)).map(trustStatement),
+    trust: identity.trust,
   });
-  const policy = grantRights(site, role, props, statements, definition.policyDescription);
-  const associations = identities.flatMap(
-    (identity, index) =>
-      associateRole(site, index === 0 ? [] : identity.path.split(".").slice(0, 1), identity, role) ?? [],
-  );
-  const annotations = identities
-    .filter((identity) => identity.kind === "irsa")
-    .map((identity) => valueAtPath(identity.path, { annotations: identityAnnotations(identity, role) }));
-  return { values: mergeValues(names, ...annotations), associations, identity: kind, role, policy };
+  const policy = grantPermissions(site, role, props, statements, definition.policyDescription);
+  identity.bind(role);
+  const values = (): Values =>
+    mergeValues(
+      names,
+      ...accounts.map(({ path }) => valueAtPath(path, { annotations: identity.annotations })),
+    );
+  return { values, identity, role, policy };
 }
 
-function grantRights(
+function grantPermissions(
   site: AwsSite,
   role: Role,
   { iamPolicy }: AddonProps,
@@ -113,14 +112,13 @@ function valueAtPath(path: string, value: Values): Values {
 
 function* checkRoleProps<Props extends AddonProps>(
   props: Props,
-  { serviceAccounts = {}, own }: AddonDefinition<Props>,
+  { serviceAccounts = {}, props: declarations = {} }: AddonDefinition<Props>,
   hasRole: boolean,
   createsPolicy: boolean,
 ): Problems {
-  const arnLists = own?.arnLists ?? [];
+  const arnLists = resourceProps(declarations) as (keyof Props & string)[];
   const fix = "Remove it.";
   yield* checkObjectName("serviceAccount", props.serviceAccount);
-  for (const name of arnLists) yield* checkArns(name, props[name] as readonly string[] | undefined);
   if (!createsPolicy)
     yield* withoutEffect(props, arnLists, "unless the add-on creates its role and policy", fix);
   if (Object.keys(serviceAccounts).length === 0) {

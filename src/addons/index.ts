@@ -1,10 +1,12 @@
+export type { AddonChartProps, AddonProps } from "./addon-props.js";
 export type {
-  AddonChartProps,
+  AddonCheckContext,
   AddonContext,
   AddonDefinition,
   AddonFacts,
-  AddonProps,
-} from "./addon-props.js";
+  AddonProblem,
+  PropDeclaration,
+} from "./definition.js";
 export { Addon, type AddonResources } from "./addon.js";
 export { AwsEbsCsiDriver, type AwsEbsCsiDriverProps } from "./catalog/aws-ebs-csi-driver.js";
 export { AwsEfsCsiDriver, type AwsEfsCsiDriverProps } from "./catalog/aws-efs-csi-driver.js";

@@ -21,6 +21,13 @@ export function* checkArns(prop: string, arns: readonly string[] | undefined): P
   for (const [index, arn] of knownItems(arns)) yield* checkArn(propPath(prop, index), arn);
 }
 
+/** What a policy's `Resource` may hold: "*", or an ARN with wildcards in any part. */
+export function* checkArnPatterns(prop: string, patterns: readonly string[] | undefined): Problems {
+  const rule = 'Give a whole ARN, which may have wildcards, or "*".';
+  for (const [index, pattern] of knownItems(patterns))
+    yield* checkPattern(propPath(prop, index), pattern, /^(\*|arn:([^:\s]*:){4}.+|arn:[^\s]*\*)$/, rule);
+}
+
 export function checkDuration(prop: string, duration: string | undefined): Problems {
   return checkPattern(
     prop,

@@ -1,7 +1,9 @@
 // What synth knows of the subnets that a `Vpc` of the app creates. Any other subnet's id passes every check here.
+import { TerraformStack, type TerraformResource } from "cdktf";
 import type { IConstruct } from "constructs";
 import { error, warning, type Problems } from "../terraform/problem.js";
 import { known } from "../terraform/expressions/tokens.js";
+import { stateOf } from "../terraform/synth/app-state.js";
 
 /** A VPC, as its subnets refer to it. */
 interface KnownVpc {
@@ -17,21 +19,37 @@ interface KnownSubnet {
   readonly tier: "public" | "private" | "intra";
   /** Equal for the subnets of one zone in one VPC, whether or not synth knows that zone's name. */
   readonly zone: string | number;
-  /** Whether a node with no address of its own choosing is cut off from AWS's APIs. */
+  /** True if a node without a public IP cannot reach AWS APIs from this subnet. */
   readonly isCutOff: boolean;
+  /** The subnet itself. Its id waits for no route. */
+  readonly resource: TerraformResource & { readonly id: string };
+  /** Its route table association, which waits for the routes and endpoints. */
+  readonly association: TerraformResource;
 }
 
-const apps = new WeakMap<IConstruct, Map<string, KnownSubnet>>();
+function subnetsOf(scope: IConstruct): Map<string, KnownSubnet> {
+  return stateOf(scope.node.root, "subnets", () => new Map<string, KnownSubnet>());
+}
 
 export function recordSubnet(scope: IConstruct, id: string, subnet: KnownSubnet): void {
-  const { root } = scope.node;
-  apps.set(root, (apps.get(root) ?? new Map()).set(id, subnet));
+  subnetsOf(scope).set(id, subnet);
 }
 
 /** Those of the subnets that the app creates. */
 export function knownSubnets(scope: IConstruct, ids: readonly string[] = []): KnownSubnet[] {
-  const subnets = apps.get(scope.node.root);
-  return ids.flatMap((id) => subnets?.get(id) ?? []);
+  return ids.flatMap((id) => subnetsOf(scope).get(id) ?? []);
+}
+
+/**
+ * The same ids, for something that needs no route and so need not wait for a NAT gateway. An id from another
+ * stack stays as it is: that stack is applied first anyway, and has an output for it already.
+ */
+export function withoutRoutes(scope: IConstruct, ids: readonly string[]): readonly string[] {
+  const ownId = (id: string): string => {
+    const subnet = subnetsOf(scope).get(id)?.resource;
+    return subnet && TerraformStack.of(subnet) === TerraformStack.of(scope) ? subnet.id : id;
+  };
+  return known(ids)?.map(ownId) ?? ids;
 }
 
 /** One value for each subnet, equal for those that certainly share a zone. Empty for a list that is a token. */
@@ -50,7 +68,7 @@ export function* checkOneVpc(
 ): Problems {
   const vpcs = knownSubnets(scope, ids).map(({ vpc }) => vpc);
   if (vpcs.length === 0) return;
-  const all = [...(apps.get(scope.node.root)?.values() ?? [])];
+  const all = [...subnetsOf(scope).values()];
   const home = all.find(({ vpc }) => vpc.id === vpcId)?.vpc ?? vpcs[0];
   const stranger = vpcs.find((vpc) => vpc !== home);
   if (stranger) {
@@ -60,7 +78,7 @@ export function* checkOneVpc(
 }
 
 /** A warning, since the program may add a route or an endpoint of its own. */
-export function* checkWayOut(
+export function* checkInternetAccess(
   scope: IConstruct,
   prop: string,
   ids: readonly string[],
@@ -73,7 +91,7 @@ export function* checkWayOut(
   const [lack, cure] =
     subnet.tier === "public"
       ? ["in which the nodes get no public address", "set the VPC's mapPublicIpOnLaunch"]
-      : ["which has no way out", "set the VPC's endpoints"];
+      : ["which has no internet access", "set the VPC's endpoints"];
   const cause = `has ${subnet.tier === "intra" ? "an" : "a"} ${subnet.tier} subnet of ${subnet.vpc.path}, ${lack}, so they cannot join.`;
   yield warning("nodes-cut-off", prop, cause, `Give its privateSubnets, or ${cure}.`);
 }

@@ -1,7 +1,7 @@
+import { createHash } from "node:crypto";
 import { tf } from "../terraform/expressions/expression.js";
 import { quoted } from "../terraform/props/limits.js";
 import { atPlan, error, propPath, type Problems } from "../terraform/problem.js";
-import type { Site } from "../terraform/site.js";
 import { isToken } from "../terraform/expressions/tokens.js";
 import type { NameOptions } from "./options.js";
 
@@ -34,7 +34,7 @@ interface NameRequest {
 
 interface ResourceName {
   /** For the resource's config. */
-  readonly config: { readonly name?: string; readonly namePrefix?: string };
+  readonly config: { readonly name?: string; readonly namePrefix?: string; readonly checks: Problems };
   /** The name without a suffix, from which others may be derived. */
   readonly base: DerivedName;
 }
@@ -52,32 +52,45 @@ export function derivedName(prop: string, input: string, suffix = "", prefix = "
   return { prop, input, value: prefix + input + suffix };
 }
 
+/** A default name that is a prop's value. One that is too long is cut, and a hash keeps such names apart. */
+export function shortenedName(
+  rule: NameRule,
+  prop: string,
+  input: string,
+  options: NameOptions = {},
+): DerivedName {
+  const room = rule.maxLength - ((options.useNamePrefix ?? true) ? SUFFIX_LENGTH + 1 : 0);
+  if (isToken(input) || input.length <= room) return derivedName(prop, input);
+  const hash = createHash("sha256").update(input).digest("hex").slice(0, 6);
+  return derivedName(prop, `${input.slice(0, room - hash.length - 1)}-${hash}`);
+}
+
 /** Chooses between `name` and `name_prefix`, and checks the result in terms of what the user wrote. */
-export function resourceName(site: Site, request: NameRequest): ResourceName {
+export function resourceName(request: NameRequest): ResourceName {
   const { options, separator = "-" } = request;
   const option = (name: string): string => propPath(request.prop, name);
   const base = options.name === undefined ? request.fallback : derivedName(option("name"), options.name);
   const isPrefix = options.useNamePrefix ?? true;
-  const waysOut = [
+  const otherFixes = [
     ...(base.prop === option("name") ? [] : [`set ${option("name")}`]),
     ...(isPrefix ? [`set ${option("useNamePrefix")} to false`] : []),
   ];
   const value = base.value + (isPrefix ? separator : "");
-  site.check(checkName(request.rule, { ...base, value }, isPrefix, waysOut));
-  return { base, config: isPrefix ? { namePrefix: value } : { name: value } };
+  const checks = [...checkName(request.rule, { ...base, value }, isPrefix, otherFixes)];
+  return { base, config: { ...(isPrefix ? { namePrefix: value } : { name: value }), checks } };
 }
 
-/** `waysOut` are the cures other than changing the input, such as "set queue.name". */
+/** `otherFixes` are the fixes other than changing the input, such as "set queue.name". */
 export function* checkName(
   rule: NameRule,
   name: DerivedName,
   isPrefix: boolean,
-  waysOut: readonly string[],
+  otherFixes: readonly string[],
 ): Problems {
   const limit = rule.maxLength - (isPrefix ? SUFFIX_LENGTH : 0);
   const room = limit - (name.value.length - name.input.length);
   const target = `the ${rule.kind}'s name${isPrefix ? " prefix" : ""}`;
-  const fix = `${[`Shorten it to ${room} characters`, ...waysOut].join(", or ")}.`;
+  const fix = `${[`Shorten it to ${room} characters`, ...otherFixes].join(", or ")}.`;
   if (isToken(name.value)) {
     const shorten = isToken(name.value.replace(name.input, ""))
       ? fix.replace(/ to -?\d+ characters/, "")
@@ -88,7 +101,7 @@ export function* checkName(
     const cause = `has ${name.input.length} characters, which takes ${target} past its limit of ${limit}.`;
     yield error(name.prop, cause, fix);
   }
-  const rename = waysOut.filter((way) => way.endsWith("ame")).map((way) => `, or ${way}`);
+  const rename = otherFixes.filter((other) => other.endsWith("ame")).map((other) => `, or ${other}`);
   const rules = `It goes into ${target}: use ${rule.characters}${rename.join("")}.`;
   if (!isToken(name.value) && !rule.pattern.test(name.value)) {
     yield error(name.prop, `is ${quoted(name.input)}, which is not valid.`, rules);

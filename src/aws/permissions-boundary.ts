@@ -7,6 +7,7 @@ import { report } from "../terraform/synth/report.js";
 import { atSynth } from "../terraform/synth/synth.js";
 import { checkArn } from "./formats.js";
 import { SHAPES } from "./shapes.generated.js";
+import { existingState, stateOf } from "../terraform/synth/app-state.js";
 
 /** @checked */
 export interface PermissionsBoundaryProps {
@@ -23,6 +24,7 @@ export class PermissionsBoundary extends Construct {
     super(scope, id);
     const { policyArn } = readProps(this, SHAPES, "PermissionsBoundaryProps", input);
     report(this, checkArn("policyArn", policyArn));
+    stateOf<IConstruct[]>(scope, "permissions boundaries", () => []).push(this);
     atSynth(this, () => {
       for (const role of scope.node.findAll().filter(isRole)) {
         if (role.permissionsBoundaryInput === undefined && nearestBoundary(role) === this) {
@@ -41,6 +43,6 @@ function isRole(construct: IConstruct): construct is IamRole {
 
 function nearestBoundary(role: IamRole): IConstruct | undefined {
   return role.node.scopes
-    .flatMap(({ node }) => node.children)
-    .findLast((part) => part instanceof PermissionsBoundary);
+    .flatMap((scope) => existingState<IConstruct[]>(scope, "permissions boundaries") ?? [])
+    .at(-1);
 }

@@ -56,7 +56,7 @@ export const POLICY_SIZE = { managed: 6144, inline: 10240 };
 
 export function createPolicy(site: AwsSite, request: PolicyRequest): IamPolicy {
   const { id, prop, options, separator } = request;
-  const name = resourceName(site, {
+  const name = resourceName({
     rule: POLICY_NAME,
     prop,
     options,
@@ -66,10 +66,16 @@ export function createPolicy(site: AwsSite, request: PolicyRequest): IamPolicy {
   const extra = propPath(prop, "statements");
   const statements = [...request.statements, ...(options.statements ?? []).map(toIamStatement)];
   const policy = policyJson(site, id, statements);
+  // IAM is stricter with a policy's path than with a role's (policyPathType in its API model).
+  const pathRule = 'Start and end it with "/", and use letters, digits and + = , . @ _ - between.';
+  site.check(checkPattern(propPath(prop, "path"), known(options.path), /^(\/[\w+=,.@-]+)*\/$/, pathRule));
   site.check(checkIamOptions(prop, options), checkStatements(extra, options.statements));
-  if (options.statements?.length) site.check(checkPolicySize(extra, statements, policy, POLICY_SIZE.managed));
+  const size = options.statements?.length
+    ? checkPolicySize(extra, statements, policy, POLICY_SIZE.managed)
+    : [];
   return site.resource(IamPolicy, id, {
     ...name.config,
+    checks: [...name.config.checks, ...size],
     path: options.path,
     description: options.description,
     policy,
@@ -98,6 +104,12 @@ export function policyJson(
   }).json;
 }
 
+/** Takes out what `policyJson` made for this id, so that it can be called again. */
+export function discardPolicyJson(site: AwsSite, id: readonly string[]): void {
+  site.discard("local", [...id, "document"]);
+  site.discard("data.aws_iam_policy_document", id);
+}
+
 /** The characters that IAM counts. Each token is taken to have `tokenLength` of them. */
 export function policySize(statements: readonly IamStatement[], tokenLength = 0): number {
   const fragments = splitAtTokens(JSON.stringify(policyDocument(statements)).replace(/\s/g, ""));
@@ -121,8 +133,9 @@ export function* checkPolicySize(
 }
 
 export function* checkIamOptions(prop: string, { path, description }: IamOptions): Problems {
-  const pathRule = 'Start and end it with "/", and use letters, digits and + = , . @ _ - between.';
-  yield* checkPattern(propPath(prop, "path"), known(path), /^(\/[\w+=,.@-]+)*\/$/, pathRule);
+  const pathRule =
+    'Start and end it with "/", and use ASCII letters, digits and signs between, with no space.';
+  yield* checkPattern(propPath(prop, "path"), known(path), /^\/([!-~]+\/)?$/, pathRule);
   const latin = /^[\t\n\r -~¡-ÿ]*$/;
   yield* checkPattern(
     propPath(prop, "description"),

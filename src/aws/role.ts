@@ -12,12 +12,14 @@ import {
   checkIamOptions,
   checkPolicySize,
   checkPolicyTexts,
+  discardPolicyJson,
   POLICY_SIZE,
   policyJson,
   type IamOptions,
 } from "./policy.js";
 import type { AwsSite } from "./site.js";
 import { checkStatements, toIamStatement, type IamStatement, type PolicyStatement } from "./statements.js";
+import { literal } from "../terraform/expressions/literal.js";
 
 /** An IAM role that a construct creates. */
 export interface RoleOptions extends IamOptions {
@@ -83,6 +85,8 @@ export interface Role {
   readonly baseName?: DerivedName;
   /** Attachments and inline policies. Whatever uses the role has to depend on them. */
   readonly grants: TerraformResource[];
+  /** Replaces our statements in the trust policy. */
+  readonly setTrust?: (statements: readonly IamStatement[]) => void;
 }
 
 export function createRole(site: AwsSite, request: RoleRequest): Role {
@@ -93,7 +97,7 @@ export function createRole(site: AwsSite, request: RoleRequest): Role {
     return { arn, name: nameInArn(arn), grants: [] };
   }
   const options = { ...request.defaults, ...request.options };
-  const name = resourceName(site, {
+  const name = resourceName({
     rule: ROLE_NAME,
     prop,
     options,
@@ -115,7 +119,18 @@ export function createRole(site: AwsSite, request: RoleRequest): Role {
     forceDetachPolicies: true,
     tags: site.tags(options.tags),
   });
-  const role: Role = { arn: resource.arn, name: resource.name, resource, baseName: name.base, grants: [] };
+  const setTrust = (statements: readonly IamStatement[]): void => {
+    discardPolicyJson(site, [...id, "trust"]);
+    resource.assumeRolePolicy = literal(policyJson(site, [...id, "trust"], statements, layers));
+  };
+  const role: Role = {
+    arn: resource.arn,
+    name: resource.name,
+    resource,
+    baseName: name.base,
+    grants: [],
+    setTrust,
+  };
   for (const [key, arn] of Object.entries(request.policies ?? {}))
     attachPolicy(site, role, [...id, key], arn);
   for (const [key, arn] of Object.entries(options.additionalPolicies ?? {})) {
@@ -124,8 +139,13 @@ export function createRole(site: AwsSite, request: RoleRequest): Role {
   if (options.policyStatements?.length) {
     const statements = options.policyStatements.map(toIamStatement);
     const policy = policyJson(site, [...id, "inline"], statements);
-    site.check(checkPolicySize(propPath(prop, "policyStatements"), statements, policy, POLICY_SIZE.inline));
-    role.grants.push(site.resource(IamRolePolicy, id, { ...name.config, role: role.name, policy }));
+    const checks = checkPolicySize(
+      propPath(prop, "policyStatements"),
+      statements,
+      policy,
+      POLICY_SIZE.inline,
+    );
+    role.grants.push(site.resource(IamRolePolicy, id, { ...name.config, role: role.name, policy, checks }));
   }
   return role;
 }

@@ -80,7 +80,7 @@ const GROUP_NAME: NameRule = {
 
 export function createSecurityGroup(site: AwsSite, request: SecurityGroupRequest): SecurityGroup {
   const { prop, options, separator } = request;
-  const name = resourceName(site, {
+  const name = resourceName({
     rule: GROUP_NAME,
     prop,
     options,

@@ -6,13 +6,14 @@ import type { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { TerraformProvider, TerraformStack } from "cdktf";
 import type { Construct, IConstruct } from "constructs";
 import type { Dependency } from "../terraform/synth/ordering.js";
-import { error, type Problems } from "../terraform/problem.js";
+import { error, within, type Problems } from "../terraform/problem.js";
 import { folder, Site, type ElementClass } from "../terraform/site.js";
 import { checkAtSynth } from "../terraform/synth/synth.js";
 import { isPlainObject, known } from "../terraform/expressions/tokens.js";
 import { checkProviderRules } from "./provider-rules.js";
 import { checkReferences } from "./references.js";
 import { checkAllTags, MAX_TAGS, mergeTags, type Tags } from "./tags.js";
+import { existingState, stateOf } from "../terraform/synth/app-state.js";
 
 /** What every construct with AWS resources takes. */
 export interface AwsProps {
@@ -45,10 +46,6 @@ export interface AwsParent extends IConstruct {
   readonly region?: string;
 }
 
-const lookups = new WeakMap<Construct, Map<string, string>>();
-const checkedTags = new WeakMap<IConstruct, Tags | undefined>();
-const defaultProviders = new WeakMap<TerraformStack, AwsProvider>();
-
 /** A `Site` that gives each AWS resource its provider and region, and knows the account that they are in. */
 export class AwsSite extends Site {
   readonly provider?: AwsProvider;
@@ -65,10 +62,19 @@ export class AwsSite extends Site {
     this.region =
       props.region ?? parent?.region ?? (parent && !sameStack ? this.regionAcross(parent) : undefined);
     this.ownTags = props.tags;
-    checkedTags.set(scope, props.tags);
-    this.check(checkAllTags({ ...props, tags: notInherited(props.tags, parent) }), checkProviderRules(props));
-    this.check(checkReferences(this.knownRegion, props));
+    stateOf(scope, "tags", () => props.tags);
+    this.check(this.checkValues({ ...props, tags: notInherited(props.tags, parent) }));
     checkAtSynth(scope, () => this.checkProvider());
+  }
+
+  /** Holds the tags, ids, ARNs and the like in props to AWS's rules. `prop` is where the props stand. */
+  checkValues(props: object, prop = ""): Problems {
+    const problems = [
+      checkAllTags(props),
+      checkProviderRules(props),
+      checkReferences(this.knownRegion, props),
+    ];
+    return problems.flatMap((each) => [...within(prop, each)]);
   }
 
   /** The provider that the resources use, if the program has declared it by now. */
@@ -178,12 +184,10 @@ export class AwsSite extends Site {
   /** One lookup for each provider and stack, however many constructs ask. */
   private lookUp(what: string, read: (site: Site, name: string[], config: LookupConfig) => string): string {
     const scope = folder(this.stack, "aws-clusters");
-    const values = lookups.get(scope) ?? new Map<string, string>();
     const alias = this.provider?.alias;
-    const key = `${what} ${alias ?? ""}`;
-    const value = values.get(key) ?? read(new Site(scope), alias ? [alias] : [], { provider: this.provider });
-    lookups.set(scope, values.set(key, value));
-    return value;
+    return stateOf(scope, `${what} of ${alias ?? ""}`, () =>
+      read(new Site(scope), alias ? [alias] : [], { provider: this.provider }),
+    );
   }
 }
 
@@ -198,24 +202,19 @@ function sourceOf<Source extends DataAwsPartition | DataAwsCallerIdentity>(
   name: string[],
   config: LookupConfig,
 ): Source {
-  const sources = site.scope.node.children.filter((child): child is Source => child instanceof type);
-  const found = sources.find((source) => source.provider?.alias === config.provider?.alias);
-  return found ?? site.data(type, name, config);
+  return stateOf(site.scope, [type.tfResourceType, ...name].join(" "), () => site.data(type, name, config));
 }
 
 /** A tag that comes from the parent has been reported there. */
 function notInherited(tags: Tags = {}, parent?: AwsParent): Tags {
-  const inherited = (parent && checkedTags.get(parent)) ?? {};
+  const inherited = (parent && existingState<Tags>(parent, "tags")) ?? {};
   return Object.fromEntries(Object.entries(tags).filter(([key, value]) => inherited[key] !== value));
 }
 
 function defaultProviderOf(stack: TerraformStack): AwsProvider | undefined {
-  const provider =
-    defaultProviders.get(stack) ??
-    stack.node
-      .findAll()
-      .filter((part) => TerraformProvider.isTerraformProvider(part))
-      .find((part): part is AwsProvider => part.terraformResourceType === "aws" && part.alias === undefined);
-  if (provider) defaultProviders.set(stack, provider);
-  return provider;
+  const cache = stateOf<{ provider?: AwsProvider }>(stack, "default AWS provider", () => ({}));
+  return (cache.provider ??= stack.node
+    .findAll()
+    .filter((part) => TerraformProvider.isTerraformProvider(part))
+    .find((part): part is AwsProvider => part.terraformResourceType === "aws" && part.alias === undefined));
 }

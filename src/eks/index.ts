@@ -1,6 +1,8 @@
-export type { AccessEntryOptions, AccessPolicyOptions } from "./access/access-entries.js";
-export type { EksAddonOptions } from "./cluster/addons.js";
-export type { AuthenticationMode, FargateSelector, ICluster, IpFamily } from "./cluster/interface.js";
+export type { AccessEntryOptions, AccessPolicyOptions } from "./access/options.js";
+export { EksAccessEntry, type EksAccessEntryProps } from "./access/access-entry.js";
+export type { EksAddonOptions } from "./cluster/addon-options.js";
+export { EksAddon, type EksAddonProps } from "./cluster/addon.js";
+export type { AuthenticationMode, ICluster, IpFamily } from "./cluster/interface.js";
 export type {
   ComputeConfig,
   EksClusterProps,

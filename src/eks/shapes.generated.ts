@@ -180,6 +180,20 @@ export const SHAPES: Shapes = {
       },
     },
   },
+  EksAccessEntryProps: {
+    fields: {
+      cluster: { shape: { instance: "ICluster", has: ["clusterName", "node"] }, required: true },
+      dependsOn: { shape: { list: { instance: "IConstruct", has: ["node"] } } },
+      kubernetesGroups: { shape: { list: "string" } },
+      policyAssociations: { shape: { map: { named: "AccessPolicyOptions" } }, literal: true },
+      principalArn: { shape: "string", required: true, identifier: true },
+      provider: { shape: { instance: "AwsProvider", has: ["alias", "fqn", "node"] } },
+      region: { shape: "string" },
+      tags: { shape: { map: { oneOf: ["string", { is: null }] } } },
+      type: { shape: "string" },
+      userName: { shape: "string" },
+    },
+  },
   EksAddonOptions: {
     fields: {
       addonVersion: { shape: "string" },
@@ -198,6 +212,37 @@ export const SHAPES: Shapes = {
         },
       },
       preserve: { shape: "boolean" },
+      resolveConflictsOnCreate: { shape: { oneOf: [{ is: "NONE" }, { is: "OVERWRITE" }] } },
+      resolveConflictsOnUpdate: {
+        shape: { oneOf: [{ is: "NONE" }, { is: "OVERWRITE" }, { is: "PRESERVE" }] },
+      },
+      serviceAccountRoleArn: { shape: "string", identifier: true },
+      tags: { shape: { map: { oneOf: ["string", { is: null }] } } },
+      timeouts: { shape: { named: "Timeouts" } },
+    },
+  },
+  EksAddonProps: {
+    fields: {
+      addonVersion: { shape: "string" },
+      beforeCompute: { shape: "boolean" },
+      cluster: { shape: { instance: "ICluster", has: ["clusterName", "node"] }, required: true },
+      configurationValues: { shape: { oneOf: ["string", { map: "document" }] } },
+      dependsOn: { shape: { list: { instance: "IConstruct", has: ["node"] } } },
+      mostRecent: { shape: "boolean" },
+      name: { shape: "string", literal: true },
+      podIdentityAssociation: {
+        shape: {
+          list: {
+            fields: {
+              roleArn: { shape: "string", required: true, identifier: true },
+              serviceAccount: { shape: "string", required: true },
+            },
+          },
+        },
+      },
+      preserve: { shape: "boolean" },
+      provider: { shape: { instance: "AwsProvider", has: ["alias", "fqn", "node"] } },
+      region: { shape: "string" },
       resolveConflictsOnCreate: { shape: { oneOf: [{ is: "NONE" }, { is: "OVERWRITE" }] } },
       resolveConflictsOnUpdate: {
         shape: { oneOf: [{ is: "NONE" }, { is: "OVERWRITE" }, { is: "PRESERVE" }] },

@@ -2,16 +2,20 @@ import type { CloudwatchEventRule } from "@cdktf/provider-aws/lib/cloudwatch-eve
 import { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
-import { runsOnFargate } from "../eks/cluster/parts.js";
-import type { Values } from "../kubernetes/chart-options.js";
+import { clusterState, runsOnFargate } from "../eks/cluster/registry.js";
+import { follow } from "../eks/cluster/state.js";
+import { podsOf, writeValues } from "../kubernetes/release.js";
+import { placementValues } from "../scheduling/chart-pods.js";
+import { orderAfterParts } from "../terraform/synth/ordering.js";
+import { mergeValues, type Values } from "../kubernetes/chart-options.js";
 import { createGitOpsOutput, type GitOpsBundle } from "../kubernetes/gitops.js";
-import { identityAnnotations, type IdentityKind } from "../kubernetes/identity.js";
+import type { Identity, IdentityKind } from "../kubernetes/identity.js";
 import type { ManifestOptions } from "../kubernetes/manifest.js";
 import { readProps } from "../terraform/props/props.js";
 import { checkAtSynth } from "../terraform/synth/synth.js";
 import { createAwsSide, type AwsSide } from "./controller/aws-side.js";
-import { appName, FARGATE_VALUES, stringsAt, valueAt } from "./controller/chart-values.js";
-import { checkGitOps, describeCharts, installCharts, type Settled } from "./controller/charts.js";
+import { appName, controllerPods, FARGATE_VALUES, stringsAt, valueAt } from "./controller/chart-values.js";
+import { checkGitOps, CONTROLLER, describeCharts, installCharts, type Settled } from "./controller/charts.js";
 import type { Ec2NodeClassSpec } from "./objects/node-class-spec.js";
 import type { NodePoolSpec } from "./objects/node-pool-spec.js";
 import { newObject, Objects, type KarpenterObject } from "./objects/objects.js";
@@ -27,8 +31,6 @@ export class Karpenter extends Construct {
   readonly namespace: string;
   /** The controller's service account. */
   readonly serviceAccount: string;
-  /** How the controller gets its credentials. */
-  readonly identity?: IdentityKind;
   /** The ARN of the controller's role. */
   readonly iamRoleArn?: string;
   /** The name of the controller's role. */
@@ -62,6 +64,7 @@ export class Karpenter extends Construct {
   /** With `gitOps`: the charts, and the objects added so far. */
   readonly gitOps?: GitOpsBundle;
   readonly resources: KarpenterResources = resourcesOf();
+  private readonly binding?: Identity;
   private readonly objects?: Objects;
 
   constructor(scope: Construct, id: string, input: KarpenterProps | DisabledKarpenterProps) {
@@ -87,13 +90,12 @@ export class Karpenter extends Construct {
 
     const labels = podLabels(props);
     const aws = createAwsSide(site, props, labels);
-    const charts = describeCharts(
-      site,
-      props,
-      ourValues(props, aws, runsOnFargate(cluster, namespace, labels)),
-    );
+    const ours = (): Values => ourValues(props, aws, runsOnFargate(cluster, namespace, labels));
+    const charts = describeCharts(site, props, ours());
     checkAtSynth(this, () =>
-      checkPlacement(cluster, { namespace, labels, values: charts.controller.values }),
+      podsOf([controllerPods(props.values)], charts.controller).flatMap((pod) => [
+        ...checkPlacement(cluster, pod),
+      ]),
     );
     const manifests: Values[] = [];
     if (props.gitOps) {
@@ -101,13 +103,20 @@ export class Karpenter extends Construct {
       this.gitOps = { charts: [charts.crds ?? [], charts.controller].flat(), manifests };
       createGitOpsOutput(site, this.gitOps);
     }
-    const awsResources = this.node.children.filter(TerraformResource.isTerraformResource);
-    const releases = props.gitOps ? {} : installCharts(site, props, charts, awsResources);
-    this.objects = new Objects({ props, nodes: aws.nodes, release: releases.release, manifests });
+    const releases = props.gitOps ? {} : installCharts(site, props, charts);
+    const { release } = releases;
+    site.guard(releases.crdRelease ?? release ?? aws.role.resource ?? aws.nodes.role.resource);
+    // These outlive the controller, which needs them to remove its nodes.
+    if (release) orderAfterParts(release, () => this.awsResources());
+    follow(clusterState(cluster), "Fargate profiles", () => {
+      charts.controller.values = mergeValues(ours(), props.values);
+      if (release) writeValues(site, CONTROLLER, release, charts.controller);
+    });
+    this.objects = new Objects({ props, nodes: aws.nodes, release, manifests });
 
     const { role, interruption, nodes } = aws;
     this.resources = resourcesOf(aws, releases);
-    this.identity = aws.identity.kind;
+    this.binding = aws.identity;
     this.iamRoleArn = role.arn;
     this.iamRoleName = role.name;
     this.iamRoleUniqueId = role.resource?.uniqueId;
@@ -123,6 +132,11 @@ export class Karpenter extends Construct {
     this.instanceProfileId = nodes.instanceProfile?.resource?.id;
     this.instanceProfileName = nodes.instanceProfile?.name;
     this.instanceProfileUnique = nodes.instanceProfile?.resource?.uniqueId;
+  }
+
+  /** How the controller gets its credentials. */
+  get identity(): IdentityKind | undefined {
+    return this.binding?.kind;
   }
 
   /** Adds an EC2NodeClass. Its role, subnets and security group default to the cluster's and this construct's. */
@@ -149,6 +163,11 @@ export class Karpenter extends Construct {
     this.objects?.addManifest(object, { manifest, options });
     return object;
   }
+
+  private awsResources(): TerraformResource[] {
+    const own = this.node.children.filter(TerraformResource.isTerraformResource);
+    return own.filter(({ terraformResourceType }) => terraformResourceType.startsWith("aws_"));
+  }
 }
 
 function podLabels({ name, values }: Settled): Record<string, string> {
@@ -159,10 +178,12 @@ function podLabels({ name, values }: Settled): Record<string, string> {
   };
 }
 
-function ourValues({ cluster, serviceAccount }: Settled, aws: AwsSide, onFargate: boolean): Values {
-  const annotations = aws.identity.kind === "irsa" ? identityAnnotations(aws.identity, aws.role) : undefined;
+function ourValues(props: Settled, aws: AwsSide, onFargate: boolean): Values {
+  const { cluster, serviceAccount } = props;
+  const [placement] = placementValues([controllerPods(props.values)], props);
   return {
-    serviceAccount: { name: serviceAccount, annotations },
+    ...placement,
+    serviceAccount: { name: serviceAccount, annotations: aws.identity.annotations },
     settings: {
       clusterName: cluster.name,
       clusterEndpoint: cluster.clusterEndpoint,

@@ -8,6 +8,7 @@ import type { ICluster } from "../eks/cluster/interface.js";
 import type { NodeRoleOptions } from "../eks/compute/node-role.js";
 import type { ReleaseSettings, Values } from "../kubernetes/chart-options.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
+import type { PodPlacement } from "../scheduling/chart-pods.js";
 
 /** The queue that tells the controller of instances about to go. */
 export interface KarpenterQueueOptions {
@@ -80,14 +81,14 @@ export interface KarpenterCrdOptions {
  * The release settings are those of the controller's release, where `skipCrds` is true by default.
  * @checked
  */
-export interface KarpenterProps extends AwsProps, ReleaseSettings {
+export interface KarpenterProps extends AwsProps, ReleaseSettings, PodPlacement {
   /**
    * The cluster to scale.
    * @upstream cluster_name cluster_ip_family
    */
   readonly cluster: ICluster;
   /**
-   * Karpenter's version, such as "1.14.1", from 0.33 on. It decides the charts, the IAM rights, the queue's
+   * Karpenter's version, such as "1.14.1", from 0.33 on. It decides the charts, the IAM permissions, the queue's
    * events and what a node pool may hold.
    * @literal
    * @upstream chart_version
@@ -110,7 +111,7 @@ export interface KarpenterProps extends AwsProps, ReleaseSettings {
   readonly serviceAccount?: string;
   /**
    * How the controller gets its role's credentials.
-   * @default "irsa" if one of the cluster's Fargate profiles so far selects the controller, or else "pod-identity"
+   * @default "irsa" if one of the cluster's Fargate profiles selects the controller, or else "pod-identity"
    * @literal
    * @upstream enable_irsa enable_pod_identity
    */
@@ -126,13 +127,13 @@ export interface KarpenterProps extends AwsProps, ReleaseSettings {
    */
   readonly iamRole?: RoleOptions | Existing;
   /**
-   * The controller's policies. The rights take three, of which two have a suffix after this name, and
+   * The controller's policies. The permissions take three, of which two have a suffix after this name, and
    * `statements` take a fourth. An existing policy is attached in place of them all.
    * @default policies with the prefix "KarpenterController-"
    */
   readonly iamPolicy?: PolicyOptions | Existing | false;
   /**
-   * Whether the controller's rights are one inline policy, in place of managed ones.
+   * Whether the controller's permissions are one inline policy, in place of managed ones.
    * @default false
    */
   readonly enableInlinePolicy?: boolean;
@@ -196,7 +197,7 @@ export interface KarpenterProps extends AwsProps, ReleaseSettings {
   readonly createSpotServiceLinkedRole?: boolean;
   /**
    * Whether to let all traffic pass between the node security group and the primary one, which Fargate pods have.
-   * @default true if the cluster has a node security group, and a Fargate profile so far
+   * @default true if the cluster has a node security group, and a Fargate profile
    */
   readonly createFargateSecurityGroupRules?: boolean;
   /**

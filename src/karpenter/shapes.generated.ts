@@ -206,6 +206,7 @@ export const SHAPES: Shapes = {
       name: { shape: "string" },
       namespace: { shape: "string" },
       nodeIamRole: { shape: { oneOf: [{ named: "Existing" }, { named: "NodeRoleOptions" }] } },
+      nodeSelector: { shape: { map: "string" } },
       postrender: { shape: { named: "PostRenderer" } },
       provider: { shape: { instance: "AwsProvider", has: ["alias", "fqn", "node"] } },
       queue: { shape: { oneOf: [{ is: false }, { named: "Existing" }, { named: "KarpenterQueueOptions" }] } },
@@ -240,6 +241,7 @@ export const SHAPES: Shapes = {
       tags: { shape: { map: { oneOf: ["string", { is: null }] } }, literal: true },
       takeOwnership: { shape: "boolean" },
       timeout: { shape: "number", whole: true, minimum: 1 },
+      tolerations: { shape: { list: { named: "Toleration" } } },
       upgradeGuard: { shape: "boolean" },
       upgradeInstall: { shape: "boolean" },
       values: { shape: { map: "document" }, upstream: ["set"] },
@@ -487,4 +489,13 @@ export const SHAPES: Shapes = {
     fields: { id: { shape: "string" }, name: { shape: "string" }, tags: { shape: { map: "string" } } },
   },
   SubnetSelectorTerm: { fields: { id: { shape: "string" }, tags: { shape: { map: "string" } } } },
+  Toleration: {
+    fields: {
+      effect: { shape: { oneOf: [{ is: "NoExecute" }, { is: "NoSchedule" }, { is: "PreferNoSchedule" }] } },
+      key: { shape: "string" },
+      operator: { shape: { oneOf: [{ is: "Equal" }, { is: "Exists" }] } },
+      tolerationSeconds: { shape: "number", whole: true },
+      value: { shape: "string" },
+    },
+  },
 };

@@ -1,24 +1,25 @@
 import { DataKubernetesConfigMapV1 } from "@cdktf/provider-kubernetes/lib/data-kubernetes-config-map-v1/index.js";
-import { DataResource, Lazy, TerraformResource, TerraformStack } from "cdktf";
-import { Construct } from "constructs";
+import { DataResource, Lazy, TerraformStack, type TerraformResource } from "cdktf";
+import { Construct, type IConstruct } from "constructs";
 import { Manifest } from "../../.gen/providers/kubectl/manifest/index.js";
 import { checkArn, checkArns } from "../aws/formats.js";
 import { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster/interface.js";
-import { partsOf, type Compute } from "../eks/cluster/parts.js";
+import { clusterState } from "../eks/cluster/registry.js";
+import type { Compute } from "../eks/cluster/state.js";
+import { OS } from "../scheduling/nodes.js";
 import { addressOf } from "../terraform/address.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { checkPattern } from "../terraform/props/limits.js";
 import { literals } from "../terraform/expressions/literal.js";
-import type { Dependency } from "../terraform/synth/ordering.js";
+import { orderAfter, withParentsFixed, type Dependency } from "../terraform/synth/ordering.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
 import { readProps } from "../terraform/props/props.js";
-import { atSynth, checkAtSynth } from "../terraform/synth/synth.js";
+import { checkAtSynth } from "../terraform/synth/synth.js";
 import { isToken, knownItems } from "../terraform/expressions/tokens.js";
 import { mergeRows } from "./aws-auth-merge.js";
 import { ProviderSet } from "./provider-set.js";
 import { SHAPES } from "./shapes.generated.js";
-import { canWaitFor, orderWherePossible, workloadsOf } from "./workload-order.js";
 
 /** Who an IAM role or user is in Kubernetes. */
 export interface AwsAuthMapping {
@@ -91,7 +92,7 @@ export class AwsAuth extends Construct {
     const metadata = { name: "aws-auth", namespace: "kube-system" };
     const live = site.data(DataKubernetesConfigMapV1, [], { provider: providers.kubernetes, metadata });
     const compute = (): Compute[] =>
-      partsOf(cluster).compute.filter(({ construct }) => canWaitFor(cluster, this, construct));
+      clusterState(cluster).compute.filter(({ construct }) => canWaitFor(cluster, this, construct));
     const rows = site.local("rows", Lazy.anyValue({ produce: () => literals(rowsOf(props, compute())) }));
     const eksRoles = site.local("eks-roles", Lazy.anyValue({ produce: () => rolesOfEks(compute()) }));
     const { manifest, revision } = mergeRows(site, live, rows, eksRoles);
@@ -107,35 +108,27 @@ export class AwsAuth extends Construct {
       ignoreFields: ["data", "metadata"],
       lifecycle: { ignoreChanges: ["yaml_body"], replaceTriggeredBy: [addressOf(trigger) ?? ""] },
     });
-    workloadsOf(cluster).nodeAccess.push(configMap);
-    atSynth(this, () => order(cluster, configMap, live));
+    orderAfter(live, withParentsFixed(this, props.dependsOn ?? []));
+    clusterState(cluster).awsAuth ??= { configMap, read: live };
     checkAtSynth(this, () => checkNodes(this, props));
-    this.resources = { configMap };
+    this.resources = { configMap: site.guard(configMap) };
   }
 }
 
-/** Nodes, for which EKS writes rows, then the read and the write, then the add-ons that need nodes. */
-function order(cluster: ICluster, configMap: TerraformResource, live: DataKubernetesConfigMapV1): void {
-  const { access, addons, beforeCompute, compute } = partsOf(cluster);
-  const controlPlane = cluster.node.children
-    .filter(TerraformResource.isTerraformResource)
-    .filter(({ terraformResourceType }) => terraformResourceType === "aws_eks_cluster");
-  orderWherePossible(cluster, configMap, [
-    ...controlPlane,
-    ...access,
-    ...compute.flatMap(({ resources }) => resources),
-  ]);
-  live.dependsOn = configMap.dependsOn;
-  for (const addon of addons.values())
-    if (!beforeCompute.includes(addon)) orderWherePossible(cluster, addon, [configMap]);
+/** False when the dependency's stack waits for this one, as every other stack waits for the cluster's. */
+function canWaitFor(cluster: ICluster, construct: IConstruct, dependency: IConstruct): boolean {
+  const [stack, home] = [TerraformStack.of(construct), TerraformStack.of(dependency)];
+  const { created } = clusterState(cluster);
+  const isFirst = created !== undefined && stack === TerraformStack.of(created.controlPlane);
+  return home === stack || (!isFirst && !home.dependsOn(stack));
 }
 
-function needsRow({ kind, hasAccessEntry }: Compute): boolean {
-  return kind === "self-managed" && !hasAccessEntry;
+function needsRow({ nodes, hasAccessEntry }: Compute): boolean {
+  return nodes.kind === "self-managed" && !hasAccessEntry;
 }
 
 function rowsOf(props: AwsAuthProps, compute: readonly Compute[]): Record<string, readonly unknown[]> {
-  const nodeRow = (arn: string, os: Compute["os"] = "linux"): AwsAuthMapping => ({
+  const nodeRow = (arn: string, os = "linux"): AwsAuthMapping => ({
     arn,
     username: "system:node:{{EC2PrivateDNSName}}",
     groups: ["system:bootstrappers", "system:nodes", ...(os === "windows" ? ["eks:kube-proxy-windows"] : [])],
@@ -143,7 +136,9 @@ function rowsOf(props: AwsAuthProps, compute: readonly Compute[]): Record<string
   const nodes = [
     ...compute
       .filter(needsRow)
-      .flatMap(({ roleArn, os }) => (roleArn === undefined ? [] : [nodeRow(roleArn, os)])),
+      .flatMap(({ roleArn, nodes: { labels } }) =>
+        roleArn === undefined ? [] : [nodeRow(roleArn, labels[OS]?.[0])],
+      ),
     ...(props.nodeRoleArns ?? []).map((arn) => nodeRow(arn)),
   ];
   const roles = new Map([...nodes, ...(props.roles ?? [])].map((row) => [row.arn, row]));
@@ -155,8 +150,9 @@ function rowsOf(props: AwsAuthProps, compute: readonly Compute[]): Record<string
 }
 
 function rolesOfEks(compute: readonly Compute[]): string[] {
-  return compute.flatMap(({ kind, roleArn }) =>
-    kind === "self-managed" || roleArn === undefined ? [] : [withoutPath(roleArn)],
+  const sorted = compute.toSorted((a, b) => (a.nodes.name < b.nodes.name ? -1 : 1));
+  return sorted.flatMap(({ nodes, roleArn }) =>
+    nodes.kind === "self-managed" || roleArn === undefined ? [] : [withoutPath(roleArn)],
   );
 }
 
@@ -172,7 +168,7 @@ function* checkAwsAuth({ cluster, roles = [], users = [], accounts, nodeRoleArns
     const fix = 'Use accessEntries, or set its authenticationMode to "API_AND_CONFIG_MAP".';
     yield error("cluster", 'is in the mode "API", which ignores aws-auth.', fix);
   }
-  const [other] = workloadsOf(cluster).nodeAccess;
+  const other = clusterState(cluster).awsAuth?.configMap;
   if (other)
     yield error("cluster", `has an AwsAuth already: ${other.node.scope?.node.path}.`, "Put all rows in one.");
   for (const [prop, kind, rows] of [
@@ -194,7 +190,7 @@ function* checkAwsAuth({ cluster, roles = [], users = [], accounts, nodeRoleArns
 }
 
 function* checkNodes(scope: Construct, { cluster, nodeRoleArns = [] }: AwsAuthProps): Problems {
-  for (const { construct, roleArn } of partsOf(cluster).compute.filter(needsRow)) {
+  for (const { construct, roleArn } of clusterState(cluster).compute.filter(needsRow)) {
     if (canWaitFor(cluster, scope, construct) || nodeRoleArns.includes(roleArn ?? "")) continue;
     const stack = TerraformStack.of(construct).node.id;
     const cause = `has the node group ${construct.node.path} in a later stack, so its role cannot be added here.`;

@@ -72,7 +72,7 @@ export interface ReleaseSettings {
   readonly forceUpdate?: boolean;
   /** Whether an upgrade restarts the pods. @default false */
   readonly recreatePods?: boolean;
-  /** Whether to reuse the name of a deleted or failed release. @default false */
+  /** Whether to reuse the name of a deleted or failed release, as a retry of a failed first install has to. @default true */
   readonly replace?: boolean;
   /** Whether an upgrade starts from the chart's own values. @default false */
   readonly resetValues?: boolean;

@@ -10,7 +10,8 @@ import { readProps } from "../terraform/props/props.js";
 import { connection, type ClusterLogin, type EndpointOptions } from "./login.js";
 import { ProviderSet } from "./provider-set.js";
 import { SHAPES } from "./shapes.generated.js";
-import { orderWorkload } from "./workload-order.js";
+import { describeResource } from "./describe-object.js";
+import { registerWorkload } from "./workloads.js";
 
 /** @checked */
 export interface ClusterProvidersProps extends EndpointOptions {
@@ -74,7 +75,7 @@ export class ClusterProviders extends Construct {
       (each) => each.terraformResourceType === type,
     );
     resource.provider ??= provider;
-    orderWorkload(this.cluster, resource);
+    registerWorkload(this.cluster, { resource, ...describeResource(resource) });
     return resource;
   }
 }

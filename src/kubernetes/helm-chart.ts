@@ -9,6 +9,7 @@ import { isToken } from "../terraform/expressions/tokens.js";
 import type { ReleaseSettings, Values } from "./chart-options.js";
 import { createRelease } from "./release.js";
 import { SHAPES } from "./shapes.generated.js";
+import { UNDESCRIBED_PODS } from "../scheduling/chart-pods.js";
 
 /** @checked */
 export interface HelmChartProps extends ReleaseSettings {
@@ -80,10 +81,11 @@ export class HelmChart extends Construct {
       chart: { name, namespace, repository, chart, version, values },
       settings: beforeCompute ? { wait: false, ...props } : props,
       beforeCompute,
+      pods: UNDESCRIBED_PODS,
     });
     this.releaseName = release.name;
     this.namespace = release.namespace;
-    this.resources = { release };
+    this.resources = { release: site.guard(release) };
   }
 }
 

@@ -64,7 +64,7 @@ export class Kubeconfig extends Construct {
     // A provider refuses a path that it knows at plan if the file is not there yet.
     this.path = file && tf`${file.id} == "" ? "" : ${file.filename}`.asString;
     if (this.path) generatedPaths.add(this.path);
-    this.resources = { output, file };
+    this.resources = { output, file: site.guard(file) };
   }
 }
 

@@ -5,7 +5,7 @@ import { checkArn } from "../aws/formats.js";
 import { nameInArn } from "../aws/role.js";
 import type { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster/interface.js";
-import { partsOf } from "../eks/cluster/parts.js";
+import { clusterState } from "../eks/cluster/registry.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { checkPattern } from "../terraform/props/limits.js";
 import { warning, within, type Problems } from "../terraform/problem.js";
@@ -202,7 +202,7 @@ function* checkInheritance(
 
 /** A local cluster on Outposts takes tokens for its id, not its name. */
 function outpostId(cluster: ICluster): string | undefined {
-  return partsOf(cluster).outpost ? cluster.clusterId : undefined;
+  return clusterState(cluster).outpost ? cluster.clusterId : undefined;
 }
 
 function assumedRoles(provider: AwsProvider | undefined): AwsProviderAssumeRole[] {

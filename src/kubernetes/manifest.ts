@@ -11,7 +11,9 @@ import { isPlainObject, isToken } from "../terraform/expressions/tokens.js";
 import type { Values } from "./chart-options.js";
 import { ProviderSet } from "./provider-set.js";
 import { SHAPES } from "./shapes.generated.js";
-import { orderWorkload } from "./workload-order.js";
+import { describeObject } from "./describe-object.js";
+import { readiness } from "./rollout.js";
+import { registerWorkload } from "./workloads.js";
 
 /** How an object is applied. */
 export interface ManifestOptions {
@@ -36,13 +38,13 @@ export interface ManifestOptions {
    */
   readonly sensitiveFields?: readonly string[];
   /**
-   * Whether to wait until a Deployment, DaemonSet or StatefulSet has rolled out.
+   * Whether to wait until a Deployment, DaemonSet or StatefulSet has rolled out, or a CRD is served.
    * @default true
    */
   readonly waitForRollout?: boolean;
   /**
-   * What to create before the object, and destroy after it, such as the chart that brings its kind.
-   * @default only the cluster's access, nodes and add-ons
+   * What else to create before the object, and destroy after it.
+   * @default only the cluster's access, nodes and add-ons, and the object's namespace and CRD
    */
   readonly dependsOn?: readonly Dependency[];
 }
@@ -69,32 +71,28 @@ export class KubernetesManifest extends Construct {
         error("forceConflicts", "has no effect without serverSideApply.", "Set that, or remove it."),
       ]);
     }
-    this.resources = { manifest: createManifest(site, cluster, [], manifest, options) };
+    this.resources = { manifest: site.guard(createManifest(site, cluster, [], manifest, options)) };
   }
 }
 
-const KINDS_WITH_ROLLOUT: readonly unknown[] = ["Deployment", "DaemonSet", "StatefulSet"];
-
-/** `wait` holds a destroy until the object's finalizers have cleared. */
+/** `wait` holds a destroy until the object's finalizers have cleared. `nodeOs` is that of a NodePool's nodes. */
 export function createManifest(
   site: AwsSite,
   cluster: ICluster,
   id: readonly string[],
   manifest: Values,
   options: ManifestOptions = {},
+  nodeOs?: string,
 ): TerraformResource {
+  const waitFor = options.waitForRollout === false ? undefined : readiness(manifest);
   const resource = site.resource(Manifest, id, {
     ...options,
+    ...(waitFor && { waitFor, waitForRollout: false }),
     provider: ProviderSet.of(site.scope, cluster, site).kubectl,
     yamlBody: site.yaml([...id, "manifest"], manifest),
     wait: true,
   });
-  const { namespace = "default" } = isPlainObject(manifest.metadata) ? manifest.metadata : {};
-  orderWorkload(
-    cluster,
-    resource,
-    KINDS_WITH_ROLLOUT.includes(manifest.kind) ? String(namespace) : undefined,
-  );
+  registerWorkload(cluster, { resource, ...describeObject(manifest, site.scope.node.path, nodeOs) });
   return resource;
 }
 

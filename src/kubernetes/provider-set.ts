@@ -12,6 +12,7 @@ import { tf } from "../terraform/expressions/expression.js";
 import { literals } from "../terraform/expressions/literal.js";
 import { folder } from "../terraform/site.js";
 import { connection } from "./login.js";
+import { stateOf } from "../terraform/synth/app-state.js";
 
 const ECR_PUBLIC = "oci://public.ecr.aws";
 
@@ -39,9 +40,9 @@ export class ProviderSet extends Construct {
     const parent = folder(folder(stack, "aws-clusters"), "providers");
     const home = TerraformStack.of(cluster);
     const alias = (home === stack ? "" : `stack__${addressSegment(home.node.id)}__`) + logicalId(cluster, []);
-    const found = parent.node.tryFindChild(alias);
-    const set = found instanceof ProviderSet ? found : new ProviderSet(parent, alias, cluster, aws);
-    if (settings || !found) set.connect(settings ?? connection(set.site, cluster, {}));
+    const isNew = parent.node.tryFindChild(alias) === undefined;
+    const set = stateOf(parent, alias, () => new ProviderSet(parent, alias, cluster, aws));
+    if (settings || isNew) set.connect(settings ?? connection(set.site, cluster, {}));
     return set;
   }
 

@@ -4,13 +4,16 @@ import { Release } from "@cdktf/provider-helm/lib/release/index.js";
 import { checkNamespace } from "../aws/kubernetes-syntax.js";
 import type { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster/interface.js";
-import { partsOf } from "../eks/cluster/parts.js";
+import { clusterState } from "../eks/cluster/registry.js";
+import type { Workload } from "../eks/cluster/state.js";
+import { podsOfChart, type ChartPods } from "../scheduling/chart-pods.js";
+import type { Pod } from "../scheduling/pods.js";
 import { claim } from "../terraform/synth/claims.js";
 import { logicalId } from "../terraform/address.js";
 import { tf } from "../terraform/expressions/expression.js";
-import { orderAtSynth, type Dependency } from "../terraform/synth/ordering.js";
+import type { Dependency } from "../terraform/synth/ordering.js";
 import { error, within, type Problems } from "../terraform/problem.js";
-import { isToken } from "../terraform/expressions/tokens.js";
+import { isToken, known, withTokensHidden } from "../terraform/expressions/tokens.js";
 import {
   checkChart,
   checkSettings,
@@ -19,9 +22,12 @@ import {
   type ReleaseSettings,
 } from "./chart-options.js";
 import { ProviderSet } from "./provider-set.js";
-import { orderWorkload } from "./workload-order.js";
+import { registerWorkload } from "./workloads.js";
 
-interface ReleaseRequest {
+interface ReleaseRequest extends Pick<
+  Workload,
+  "beforeCompute" | "hasBlockingWebhook" | "apiGroups" | "serviceAccounts"
+> {
   /** The part's name in addresses. */
   readonly id: readonly string[];
   /** The prop that holds the chart's options. Empty if they are the construct's own props. */
@@ -29,13 +35,13 @@ interface ReleaseRequest {
   readonly chart: ChartDescription;
   readonly settings: ReleaseSettings;
   readonly dependsOn?: readonly (Dependency | undefined)[];
-  /** Nodes wait for this release, and not the other way round. */
-  readonly beforeCompute?: boolean;
+  readonly pods: readonly ChartPods[];
+  /** Problems that only a plan can check, and that have to stop it before this release changes. */
+  readonly checks?: Problems;
 }
 
 const ECR_PUBLIC_URL = /^oci:\/\/public\.ecr\.aws(\/|$)/;
 const ECR_URL = /^oci:\/\/[^/]+\.dkr[.-]ecr(-fips)?\./;
-const BUILT_IN_NAMESPACES = ["default", "kube-system"];
 
 /** A Helm release with the provider that its repository needs, in the order that the cluster needs. */
 export function createRelease(site: AwsSite, cluster: ICluster, request: ReleaseRequest): Release {
@@ -45,12 +51,15 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
   const credentials = typeof login === "object" ? login : undefined;
   const checks = [checkDescription(site, cluster, chart), checkSettings(settings), checkLogin(login, source)];
   site.check(...checks.map((problems) => within(prop, problems)));
+  const createNamespace = settings.createNamespace ?? !["default", "kube-system"].includes(chart.namespace);
   const release = site.resource(Release, id, {
     ...Object.fromEntries(PLAIN_SETTINGS.map((name) => [name, settings[name]])),
+    // Helm then installs over a release whose first install failed. It still refuses a name that is in use.
+    replace: settings.replace ?? true,
     ...chart,
     provider: helmProvider(site, cluster, id, login, source),
-    createNamespace: settings.createNamespace ?? !BUILT_IN_NAMESPACES.includes(chart.namespace),
-    values: Object.keys(chart.values).length > 0 ? [site.yaml([...id, "values"], chart.values)] : undefined,
+    createNamespace,
+    values: undefined,
     setSensitive:
       settings.setSensitive &&
       Object.entries(settings.setSensitive).map(([name, value]) => ({ name, value })),
@@ -59,12 +68,39 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
     lifecycle:
       login === "ecr-public" || login === "ecr" ? { ignoreChanges: ["repository_password"] } : undefined,
     dependsOn: request.dependsOn,
+    checks: request.checks,
   });
-  if (request.beforeCompute) {
-    partsOf(cluster).beforeCompute.push(release);
-    orderAtSynth(release, () => partsOf(cluster).access);
-  } else orderWorkload(cluster, release, chart.namespace);
+  writeValues(site, id, release, chart);
+  const { pods, beforeCompute, hasBlockingWebhook, apiGroups, serviceAccounts } = request;
+  registerWorkload(cluster, {
+    resource: release,
+    namespace: chart.namespace,
+    createsNamespace: createNamespace ? chart.namespace : undefined,
+    pods: pods.length > 0 ? () => podsOf(pods, chart) : undefined,
+    beforeCompute,
+    hasBlockingWebhook,
+    apiGroups,
+    serviceAccounts,
+  });
   return release;
+}
+
+/** Gives a release the chart's values. Call it again when they have changed. */
+export function writeValues(
+  site: AwsSite,
+  id: readonly string[],
+  release: Release,
+  { values }: ChartDescription,
+): void {
+  site.discard("local", [...id, "values"]);
+  if (Object.keys(values).length > 0) release.values = [site.yaml([...id, "values"], values)];
+}
+
+/** A chart's pods, after its values. */
+export function podsOf(pods: readonly ChartPods[], { name, namespace, values }: ChartDescription): Pod[] {
+  const instance = isToken(name) ? undefined : { "app.kubernetes.io/instance": name };
+  const labelled = pods.map((each) => ({ ...each, labels: each.labels && { ...each.labels, ...instance } }));
+  return podsOfChart(labelled, known(namespace), withTokensHidden(values));
 }
 
 /** Checks a chart, whoever installs it, and that no other construct has its release's name. */
@@ -72,7 +108,7 @@ export function* checkDescription(site: AwsSite, cluster: ICluster, chart: Chart
   yield* checkChart(chart);
   yield* checkNamespace("namespace", chart.namespace);
   const key = `${chart.namespace}/${chart.name}`;
-  const owner = claim(cluster, "release", key, site.scope);
+  const owner = claim(clusterState(cluster).cluster, "release", key, site.scope);
   if (owner !== undefined && !isToken(key)) {
     yield error(
       "name",

@@ -10,7 +10,7 @@ import type { TerraformResource } from "cdktf";
 import { tf } from "../terraform/expressions/expression.js";
 import { isToken } from "../terraform/expressions/tokens.js";
 import type { Tier } from "./layout.js";
-import { tierName, type Network } from "./subnets.js";
+import { tierName, type Network, type RoutedSubnet } from "./subnets.js";
 
 /** A route table, with the routes that a subnet should have before anything is put in it. */
 export interface Table {
@@ -97,8 +97,8 @@ export function createNatGateways(
 }
 
 /**
- * Gives the subnets' ids as their associations have them. An association waits for its table's routes, so
- * whatever uses the id has a way out from its creation to its deletion.
+ * An association waits for its table's routes, so whatever uses the subnet's id as the association has it has
+ * internet access from its creation to its deletion.
  */
 export function associate(
   { site }: Network,
@@ -106,13 +106,14 @@ export function associate(
   subnets: Subnet[],
   tables: Table[],
   endpoints: TerraformResource[] = [],
-): string[] {
+): RoutedSubnet[] {
   return subnets.map((subnet, index) => {
     const table = tables[index % tables.length];
-    return site.resource(RouteTableAssociation, [tier, String(index)], {
+    const association = site.resource(RouteTableAssociation, [tier, String(index)], {
       subnetId: subnet.id,
       routeTableId: table?.resource.id ?? "",
       dependsOn: [...(table?.routes ?? []), ...endpoints],
-    }).subnetId;
+    });
+    return { id: association.subnetId, resource: subnet, association };
   });
 }

@@ -1,5 +1,6 @@
 import { DataAwsAvailabilityZones } from "@cdktf/provider-aws/lib/data-aws-availability-zones/index.js";
 import { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
+import type { TerraformResource } from "cdktf";
 import { recordSubnet } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
@@ -17,6 +18,13 @@ export interface Network {
   readonly ipv6CidrBlock: string;
   /** The zone of the subnet or gateway with this index. */
   zone(index: number): string;
+}
+
+/** A subnet with its route table association, and its id as that has it. */
+export interface RoutedSubnet {
+  readonly id: string;
+  readonly resource: Subnet;
+  readonly association: TerraformResource;
 }
 
 /** EKS refuses a control plane in these zones. */
@@ -60,17 +68,21 @@ export function createSubnets(network: Network, tier: Tier): Subnet[] {
 }
 
 /** Tells the checks of clusters and nodes what these ids stand for. */
-export function recordSubnets(network: Network, id: string, ids: Record<Tier, readonly string[]>): void {
+export function recordSubnets(
+  network: Network,
+  id: string,
+  subnets: Record<Tier, readonly RoutedSubnet[]>,
+): void {
   const { site, props, layout } = network;
   const blocks = [layout.cidr, ...(props.secondaryCidrBlocks ?? [])];
   const vpc = { path: site.scope.node.path, id, blocks, hasIpv6: props.enableIpv6 ?? false };
-  // The VPC itself warns of private subnets with no way out.
+  // The VPC itself warns of private subnets with no internet access.
   const cutOff = { public: !props.mapPublicIpOnLaunch, private: false, intra: !props.endpoints };
   const zones = known(props.azs);
   for (const tier of TIERS) {
-    for (const [index, subnetId] of ids[tier].entries()) {
+    for (const [index, { id: subnetId, ...resources }] of subnets[tier].entries()) {
       const zone = zones?.[index % zones.length] ?? index;
-      recordSubnet(site.scope, subnetId, { vpc, tier, zone, isCutOff: cutOff[tier] });
+      recordSubnet(site.scope, subnetId, { vpc, tier, zone, isCutOff: cutOff[tier], ...resources });
     }
   }
 }

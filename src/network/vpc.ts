@@ -81,11 +81,13 @@ export class Vpc extends Construct {
     site.check(checkVpc(props, layout), checkZones(props, site.knownRegion));
 
     const [vpc, network] = createNetwork(site, props, layout);
+    site.guard(vpc);
     adoptDefaults(network, vpc);
     const subnets = byTier((tier) => createSubnets(network, tier));
     const tables = byTier((tier) => createTables(network, tier));
     const internetGateway = tables.public[0] && createInternetGateway(network, tables.public[0]);
-    this.publicSubnets = associate(network, "public", subnets.public, tables.public);
+    const routedPublic = associate(network, "public", subnets.public, tables.public);
+    this.publicSubnets = routedPublic.map(({ id }) => id);
 
     const nat =
       layout.hasNat && internetGateway
@@ -100,21 +102,15 @@ export class Vpc extends Construct {
     const endpoints = endpointOptions
       ? createEndpoints(network, endpointOptions, inner, [...tables.private, ...tables.intra])
       : {};
-    this.privateSubnets = associate(
-      network,
-      "private",
-      subnets.private,
-      tables.private,
-      Object.values(endpoints),
+    const routed = byTier((tier) =>
+      tier === "public"
+        ? routedPublic
+        : associate(network, tier, subnets[tier], tables[tier], Object.values(endpoints)),
     );
-    this.intraSubnets = associate(network, "intra", subnets.intra, tables.intra, Object.values(endpoints));
-
+    this.privateSubnets = routed.private.map(({ id }) => id);
+    this.intraSubnets = routed.intra.map(({ id }) => id);
     this.vpcId = vpc.id;
-    recordSubnets(network, this.vpcId, {
-      public: this.publicSubnets,
-      private: this.privateSubnets,
-      intra: this.intraSubnets,
-    });
+    recordSubnets(network, this.vpcId, routed);
 
     const routeTables = byTier((tier) => tables[tier].map(({ resource }) => resource));
     this.resources = {

@@ -9,7 +9,7 @@ import {
   type LaunchTemplateBlockDeviceMappings,
 } from "@cdktf/provider-aws/lib/launch-template/index.js";
 import { SecurityGroup } from "@cdktf/provider-aws/lib/security-group/index.js";
-import { checkOneVpc, checkWayOut } from "../aws/known-subnets.js";
+import { checkOneVpc, checkInternetAccess } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { joinLists } from "../terraform/expressions/expression.js";
@@ -62,7 +62,7 @@ export function createNodeGroup(
   const { stem, names, role } = request;
   site.check(
     checkOneVpc(site.scope, "subnets", props.subnets, props.vpcId),
-    checkWayOut(site.scope, "subnets", props.subnets, props.associatePublicIpAddress),
+    checkInternetAccess(site.scope, "subnets", props.subnets, props.associatePublicIpAddress),
   );
   const defaultTags = {
     Role: stem.pool === undefined ? "server" : "agent",
@@ -95,6 +95,7 @@ export function createNodeGroup(
     },
     dependsOn: [...role.grants, ...(request.group.dependsOn ?? [])],
   });
+  site.guard(autoscalingGroup);
   return {
     autoscalingGroup,
     launchTemplate,

@@ -12,18 +12,19 @@ export interface ClusterLink {
   readonly paths: readonly Dependency[];
 }
 
-const links = new WeakMap<object, ClusterLink>();
+/** Another copy of the library finds the link under this key too. */
+const LINK = Symbol.for("cdktf-aws-clusters/rke2-cluster/1");
 
 export function registerCluster(
   data: Rke2ClusterData,
   cluster: AwsParent,
   paths: readonly Dependency[],
 ): void {
-  links.set(data, { cluster, paths });
+  Object.defineProperty(data, LINK, { value: { cluster, paths } });
 }
 
 export function linkOf(data: Rke2ClusterData | undefined): ClusterLink | undefined {
-  return data && links.get(data);
+  return (data as { [LINK]?: ClusterLink } | undefined)?.[LINK];
 }
 
 /** Without a suffix, two clusters of one name would share a bucket's name, in any region. */

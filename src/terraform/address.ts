@@ -23,6 +23,14 @@ export function logicalId(scope: IConstruct, names: readonly string[]): string {
   return /^[A-Za-z]/.test(id) ? id : `_${id}`;
 }
 
+/** A name for a construct that is unique in the app, and valid in an address. */
+export function qualifiedId({ node }: IConstruct): string {
+  return node.scopes
+    .slice(1)
+    .map((scope) => addressSegment(scope.node.id))
+    .join("__");
+}
+
 /** The address of a resource, data source, module or local. Other constructs have none. */
 export function addressOf(construct: IConstruct): string | undefined {
   if (!TerraformElement.isTerraformElement(construct)) return undefined;

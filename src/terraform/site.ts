@@ -4,16 +4,18 @@ import {
   type TerraformElement,
   type TerraformResource,
 } from "cdktf";
-import { Construct } from "constructs";
+import { Construct, type IConstruct } from "constructs";
 import { addressSegment, freeId, logicalId } from "./address.js";
 import { tf, type Expression } from "./expressions/expression.js";
 import { literals } from "./expressions/literal.js";
-import { dependables, orderAfter, type Dependency } from "./synth/ordering.js";
+import { orderAfter, withParentsFixed, type Dependency } from "./synth/ordering.js";
 import { error, propPath, type Problems } from "./problem.js";
-import { attachPlanChecks, report } from "./synth/report.js";
-import { setOrigin, watchStack } from "./synth/synth.js";
+import { guard, report } from "./synth/report.js";
+import { setOrigin } from "./synth/findings.js";
+import { watchStack } from "./synth/synth.js";
 import { holdsToken } from "./expressions/tokens.js";
 import { untraced } from "./untraced.js";
+import { existingState, stateOf } from "./synth/app-state.js";
 
 /** A part's fixed role in its construct, then its map keys. The construct's main resource has `[]`. */
 type PartName = string | readonly string[];
@@ -26,7 +28,11 @@ export interface ElementClass<Config, Element> {
 /** A binding's config, where lists may be readonly and `dependsOn` takes any construct. */
 export type PartConfig<Config> = {
   [Key in keyof Config as Exclude<Key, "dependsOn">]: DeepReadonly<Config[Key]>;
-} & { readonly dependsOn?: readonly (Dependency | undefined)[] };
+} & {
+  readonly dependsOn?: readonly (Dependency | undefined)[];
+  /** Problems of this very resource. Those that only a plan can check become its preconditions. */
+  readonly checks?: Problems;
+};
 
 type DeepReadonly<T> = T extends Construct | { resolve: unknown }
   ? T
@@ -44,21 +50,27 @@ export class Site {
     dependsOn: readonly Dependency[] = [],
   ) {
     watchStack(scope);
-    this.dependencies = dependables(dependsOn);
+    this.dependencies = withParentsFixed(scope, dependsOn);
   }
 
   check(...problems: Problems[]): void {
     for (const list of problems) report(this.scope, list);
   }
 
+  /** Names the construct's main resource, on which the plan makes those of `check`'s checks that synth cannot. */
+  guard<Resource extends TerraformResource | undefined>(resource: Resource): Resource {
+    guard(this.scope, resource);
+    return resource;
+  }
+
   resource<Config, Resource extends TerraformResource>(
     type: ElementClass<Config, Resource>,
     name: PartName,
-    { dependsOn = [], ...config }: NoInfer<PartConfig<NonNullable<Config>>>,
+    { dependsOn = [], checks = [], ...config }: NoInfer<PartConfig<NonNullable<Config>>>,
   ): Resource {
     const resource = this.element(type, type.tfResourceType, name, config);
     orderAfter(resource, [...this.dependencies, ...dependsOn]);
-    attachPlanChecks(this.scope, resource);
+    report(this.scope, checks, resource);
     return resource;
   }
 
@@ -66,7 +78,7 @@ export class Site {
   data<Config, Source extends TerraformDataSource>(
     type: ElementClass<Config, Source>,
     name: PartName,
-    config: NoInfer<Omit<PartConfig<NonNullable<Config>>, "dependsOn">>,
+    config: NoInfer<Omit<PartConfig<NonNullable<Config>>, "dependsOn" | "checks">>,
   ): Source {
     return this.element(type, `data.${type.tfResourceType}`, name, config);
   }
@@ -85,6 +97,11 @@ export class Site {
   /** YAML text, which Terraform encodes from a local. */
   yaml(name: PartName, document: unknown): string {
     return tf`yamlencode(${this.local(name, document)})`.asString;
+  }
+
+  /** Takes a part out again, if it is there. `kind` is "local", a resource's type, or "data." and a type. */
+  discard(kind: string, name: PartName): void {
+    this.scope.node.tryRemoveChild(childId(kind, name));
   }
 
   /** What every part of this type gets, unless its own config says otherwise. */
@@ -107,12 +124,22 @@ export class Site {
     kind: string,
     create: (id: string) => Element,
   ): Element {
-    const names = typeof name === "string" ? [name] : name;
-    const id = freeId(this.scope, [kind, ...names.map(addressSegment)].join("."));
+    watchStack(this.scope);
+    const id = freeId(this.scope, childId(kind, name));
     const element = untraced(() => create(id));
-    element.overrideLogicalId(logicalId(this.scope, names));
+    stateOf(element, "made by a site", () => true);
+    element.overrideLogicalId(logicalId(this.scope, [name].flat()));
     return element;
   }
+}
+
+/** Whether this library made the element. */
+export function isLibraryPart(element: IConstruct): boolean {
+  return existingState(element, "made by a site") === true;
+}
+
+function childId(kind: string, name: PartName): string {
+  return [kind, ...[name].flat().map(addressSegment)].join(".");
 }
 
 /** The child of this id, made on first use. It groups constructs and holds no logic. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { ICluster } from "../../../src/eks/cluster/interface.js";
-import { partsOf } from "../../../src/eks/cluster/parts.js";
+import { clusterState } from "../../../src/eks/cluster/registry.js";
 import { problemsOf, variable, warningsOf } from "../../support/synth.js";
 import { TEMPLATE_FILE } from "./every-prop.js";
 import { ADD, plainCluster, program, type Kind } from "./support.js";
@@ -428,7 +428,7 @@ it("refuses a second access entry for one role", () => {
 it("refuses what a local cluster on Outposts cannot have", () => {
   const problems = problemsOf((stack) => {
     const cluster = plainCluster(stack);
-    partsOf(cluster).outpost = true;
+    clusterState(cluster).outpost = true;
     ADD.managed(cluster, "one", {});
     ADD.self(cluster, "two", {});
     ADD.fargate(cluster, "three", { selectors: [{ namespace: "a" }] });

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { EksAddon } from "@cdktf/provider-aws/lib/eks-addon/index.js";
+import { EksAddon } from "../../../src/eks/cluster/addon.js";
 import { describe, expect, it } from "vitest";
-import { partsOf } from "../../../src/eks/cluster/parts.js";
+import { clusterState } from "../../../src/eks/cluster/registry.js";
 import { EksCluster } from "../../../src/eks/cluster/cluster.js";
 import { EksManagedNodeGroup, FargateProfile, SelfManagedNodeGroup } from "../../../src/eks/compute/index.js";
 import {
@@ -94,9 +94,7 @@ describe.each(KINDS)("%s", (kind, type, options) => {
       ...options,
       iamRole: { policyStatements: [{ actions: ["s3:*"], resources: ["*"] }] },
     } as any);
-    partsOf(cluster).beforeCompute.push(
-      new EksAddon(stack, "cni", { clusterName: "prod", addonName: "vpc-cni" }),
-    );
+    new EksAddon(stack, "cni", { cluster, name: "vpc-cni" });
     const json = synthJson(stack);
     const grants = ["aws_iam_role_policy_attachment", "aws_iam_role_policy"].flatMap((grant) =>
       Object.keys(resourcesOf(json, grant)).map((name) => `${grant}.${name}`),
@@ -111,7 +109,7 @@ describe.each(KINDS)("%s", (kind, type, options) => {
     const arnOf = (created?: string): string => {
       const stack = newStack();
       const cluster = plainCluster(stack, { ipFamily: "ipv6" });
-      partsOf(cluster).cniIpv6PolicyArn = created;
+      clusterState(cluster).cniIpv6PolicyArn = created;
       ADD[kind](cluster, "web", options as any);
       const attachments = Object.entries(resourcesOf(synthJson(stack), "aws_iam_role_policy_attachment"));
       return attachments
@@ -141,9 +139,7 @@ describe.each(KINDS)("%s", (kind, type, options) => {
     const app = newApp();
     const [first, second] = ["first", "second"].map((id) => newStack({ app, id }));
     const cluster = plainCluster(first);
-    partsOf(cluster).beforeCompute.push(
-      new EksAddon(first, "cni", { clusterName: "prod", addonName: "vpc-cni" }),
-    );
+    new EksAddon(first, "cni", { cluster, name: "vpc-cni" });
     new CLASSES[kind](second, "web", { cluster, ...(options as any) });
     expect(onlyResource(synthJson(second), type).depends_on).not.toContain("aws_eks_addon.cni");
     expect(second.dependencies).toEqual([first]);
@@ -260,17 +256,21 @@ it("tells the cluster where pods can run", () => {
     taints: { t: { key: "c", effect: "NO_EXECUTE" } },
     desiredSize: 2,
   });
-  ADD.self(cluster, "two", { createAccessEntry: false, userData: "join" });
+  ADD.self(cluster, "two", { createAccessEntry: false, userData: "join --taints $TAINTS" });
   ADD.fargate(cluster, "three", SELECTORS);
-  const [managed, self, fargate] = partsOf(cluster).compute;
-  expect(managed).toMatchObject({
+  const [managed, self, fargate] = clusterState(cluster).compute;
+  expect(managed.nodes).toMatchObject({
     kind: "managed",
-    labels: { a: "b" },
+    labels: { a: ["b"] },
     taints: [{ key: "c", effect: "NoExecute" }],
-    desiredSize: 2,
+    count: 2,
   });
-  expect([self.kind, self.hasAccessEntry, self.labels]).toEqual(["self-managed", false, undefined]);
-  expect(fargate).toMatchObject({ kind: "fargate", ...SELECTORS });
+  expect([self.nodes.kind, self.hasAccessEntry, self.nodes.taints]).toEqual([
+    "self-managed",
+    false,
+    undefined,
+  ]);
+  expect(fargate.nodes).toMatchObject({ kind: "fargate", ...SELECTORS });
 });
 
 it("asks AWS each question once, however many groups there are", () => {

@@ -1,13 +1,14 @@
 import type { Construct } from "constructs";
 import { actions } from "../../aws/actions.js";
 import { allow, type IamStatement } from "../../aws/statements.js";
-import type { AddonContext, AddonDefinition, AddonProps } from "../addon-props.js";
+import type { AddonProps } from "../addon-props.js";
+import type { AddonContext, AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
+import { EBS_CSI_PODS } from "../../scheduling/known-pods.js";
 
-/** @checked */
 export interface AwsEbsCsiDriverProps extends AddonProps {
   /**
-   * The ARNs of your own keys that volumes may be encrypted with. The AWS managed key needs no rights.
+   * The ARNs of your own keys that volumes may be encrypted with. The AWS managed key needs no permissions.
    * @default none
    */
   readonly kmsKeyArns?: readonly string[];
@@ -20,7 +21,7 @@ const CLAIM_TAG = "kubernetes.io/created-for/pvc/name";
 const READ = `DescribeAvailabilityZones DescribeInstances DescribeInstanceTypes DescribeSnapshots DescribeVolumes
   DescribeVolumesModifications DescribeVolumeStatus`;
 
-/** The rights of the driver's own `AmazonEBSCSIDriverPolicyV2.json`, at 1.64. */
+/** The permissions of the driver's own `AmazonEBSCSIDriverPolicyV2.json`, at 1.64. */
 function statements({
   props: { kmsKeyArns = [] },
   partition,
@@ -76,7 +77,9 @@ const DEFINITION: AddonDefinition<AwsEbsCsiDriverProps> = {
   policyDescription: "Rights of the EBS CSI driver's controller",
   values: ({ region }) => ({ controller: { region } }),
   statements,
-  own: { shape: "AwsEbsCsiDriverProps", arnLists: ["kmsKeyArns"] },
+  pods: EBS_CSI_PODS,
+  apiGroups: [],
+  props: { kmsKeyArns: { type: "resources" } },
 };
 
 /** Volumes on EBS. The chart brings no StorageClass: give one as its value `storageClasses`. */

@@ -2,21 +2,20 @@ import type { Construct } from "constructs";
 import { actions } from "../../aws/actions.js";
 import { allow, type IamStatement } from "../../aws/statements.js";
 import { joinLists } from "../../terraform/expressions/expression.js";
-import type { AddonContext, AddonDefinition, AddonProps } from "../addon-props.js";
+import type { AddonProps } from "../addon-props.js";
+import type { AddonContext, AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
+import { EFS_CSI_PODS } from "../../scheduling/known-pods.js";
 
-/** @checked */
 export interface AwsEfsCsiDriverProps extends AddonProps {
   /**
    * The ARNs of the file systems that it may use.
    * @default all of the account in the region
-   * @minItems 1
    */
   readonly efsArns?: readonly string[];
   /**
    * The ARNs of the access points that it may delete, if it made them.
    * @default all of the account in the region
-   * @minItems 1
    */
   readonly efsAccessPointArns?: readonly string[];
 }
@@ -60,7 +59,12 @@ const DEFINITION: AddonDefinition<AwsEfsCsiDriverProps> = {
   roleDescription: "IRSA for aws-efs-csi-driver project",
   policyDescription: "IAM Policy for AWS EFS CSI Driver",
   statements,
-  own: { shape: "AwsEfsCsiDriverProps", arnLists: ["efsArns", "efsAccessPointArns"] },
+  pods: EFS_CSI_PODS,
+  apiGroups: [],
+  props: {
+    efsArns: { type: "resources", minItems: 1 },
+    efsAccessPointArns: { type: "resources", minItems: 1 },
+  },
 };
 
 /** Volumes on EFS file systems. */

@@ -1,7 +1,9 @@
 import type { Construct } from "constructs";
-import type { AddonDefinition, AddonProps } from "../addon-props.js";
+import type { AddonProps } from "../addon-props.js";
+import type { AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
 import { loadBalancerStatements } from "./load-balancer-statements.js";
+import { namedPods } from "../../scheduling/known-pods.js";
 
 export type AwsLoadBalancerControllerProps = AddonProps;
 
@@ -24,7 +26,8 @@ const DEFINITION: AddonDefinition = {
     keepTLSSecret: true,
   }),
   statements: ({ partition }) => loadBalancerStatements(partition),
-  own: { shape: "AddonProps" },
+  pods: [namedPods("aws-load-balancer-controller", { replicas: 2 })],
+  apiGroups: ["elbv2.k8s.aws", "gateway.k8s.aws", "aga.k8s.aws"],
 };
 
 /** Load balancers for Ingresses, Services and Gateways. Other charts wait until its webhook runs. */

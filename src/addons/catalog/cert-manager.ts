@@ -1,15 +1,15 @@
 import type { Construct } from "constructs";
 import { allow, type IamStatement } from "../../aws/statements.js";
 import { isAtLeast, parseVersion } from "../../versions/version.js";
-import type { AddonContext, AddonDefinition, AddonProps } from "../addon-props.js";
+import type { AddonProps } from "../addon-props.js";
+import type { AddonContext, AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
+import { LINUX, namedPods } from "../../scheduling/known-pods.js";
 
-/** @checked */
 export interface CertManagerProps extends AddonProps {
   /**
    * The ARNs of the hosted zones in which it may answer DNS challenges. With none there is no role.
    * @default all
-   * @upstream cert_manager_route53_hosted_zone_arns
    */
   readonly route53HostedZoneArns?: readonly string[];
 }
@@ -46,7 +46,17 @@ const DEFINITION: AddonDefinition<CertManagerProps> = {
   }),
   fargateValues: { webhook: { securePort: 10260 } },
   statements,
-  own: { shape: "CertManagerProps", arnLists: ["route53HostedZoneArns"] },
+  pods: [
+    namedPods("cert-manager", { nodeSelector: LINUX }),
+    namedPods("webhook", { nodeSelector: LINUX, valuesPath: "webhook" }),
+    ...["cainjector", "startupapicheck"].map((name) =>
+      namedPods(name, { nodeSelector: LINUX, valuesPath: name, enabledValue: `${name}.enabled` }),
+    ),
+  ],
+  apiGroups: ["cert-manager.io", "acme.cert-manager.io"],
+  props: {
+    route53HostedZoneArns: { type: "resources", formerNames: ["cert_manager_route53_hosted_zone_arns"] },
+  },
 };
 
 /** TLS certificates, with DNS challenges in Route 53. */

@@ -2,11 +2,12 @@ import type { Construct } from "constructs";
 import { actions, AUTOSCALER_READS } from "../../aws/actions.js";
 import { allow } from "../../aws/statements.js";
 import type { ICluster } from "../../eks/cluster/interface.js";
-import { partsOf } from "../../eks/cluster/parts.js";
+import { namedPods } from "../../scheduling/known-pods.js";
 import { tf } from "../../terraform/expressions/expression.js";
 import { warning } from "../../terraform/problem.js";
 import { known } from "../../terraform/expressions/tokens.js";
-import type { AddonDefinition, AddonProps } from "../addon-props.js";
+import type { AddonProps } from "../addon-props.js";
+import type { AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
 
 export type ClusterAutoscalerProps = AddonProps;
@@ -55,18 +56,16 @@ const DEFINITION: AddonDefinition = {
       },
     ),
   ],
-  own: {
-    shape: "AddonProps",
-    *check({ cluster }) {
-      const { created, compute } = partsOf(cluster);
-      if (!created || compute.some(({ kind }) => kind !== "fargate")) return;
-      yield warning(
-        "nothing-to-scale",
-        "cluster",
-        "has no node group for the autoscaler to scale.",
-        "Add one.",
-      );
-    },
+  pods: [namedPods("aws-cluster-autoscaler")],
+  apiGroups: [],
+  *check({ nodes }) {
+    if (nodes.some(({ kind }) => ["managed", "self-managed", "other"].includes(kind))) return;
+    yield warning(
+      "nothing-to-scale",
+      "cluster",
+      "has no node group for the autoscaler to scale.",
+      "Add one.",
+    );
   },
 };
 

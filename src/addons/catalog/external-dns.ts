@@ -2,15 +2,15 @@ import type { Construct } from "constructs";
 import { actions } from "../../aws/actions.js";
 import { allow } from "../../aws/statements.js";
 import { warning } from "../../terraform/problem.js";
-import type { AddonDefinition, AddonProps } from "../addon-props.js";
+import type { AddonProps } from "../addon-props.js";
+import type { AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
+import { namedPods } from "../../scheduling/known-pods.js";
 
-/** @checked */
 export interface ExternalDnsProps extends AddonProps {
   /**
    * The ARNs of the hosted zones whose records it may change.
    * @default none, and so no role
-   * @upstream external_dns_route53_zone_arns
    */
   readonly route53ZoneArns?: readonly string[];
 }
@@ -41,14 +41,13 @@ const DEFINITION: AddonDefinition<ExternalDnsProps> = {
           // It reads every zone that its filters let through, and stops at one that it cannot.
           allow("Zones", actions("route53", "ListHostedZones ListResourceRecordSets"), "*"),
         ],
-  own: {
-    shape: "ExternalDnsProps",
-    arnLists: ["route53ZoneArns"],
-    *check({ props: { route53ZoneArns, iamRole, iamPolicy } }) {
-      if (route53ZoneArns?.length || (iamRole ?? iamPolicy) !== undefined) return;
-      const fix = "Give the zones' ARNs, or set iamRole to false if the records are not in Route 53.";
-      yield warning("no-hosted-zones", "route53ZoneArns", "is empty, so the pods can change no record.", fix);
-    },
+  pods: [namedPods("external-dns")],
+  apiGroups: ["externaldns.k8s.io"],
+  props: { route53ZoneArns: { type: "resources", formerNames: ["external_dns_route53_zone_arns"] } },
+  *check({ props: { route53ZoneArns, iamRole, iamPolicy } }) {
+    if (route53ZoneArns?.length || (iamRole ?? iamPolicy) !== undefined) return;
+    const fix = "Give the zones' ARNs, or set iamRole to false if the records are not in Route 53.";
+    yield warning("no-hosted-zones", "route53ZoneArns", "is empty, so the pods can change no record.", fix);
   },
 };
 

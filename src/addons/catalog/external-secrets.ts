@@ -1,27 +1,25 @@
 import type { Construct } from "constructs";
 import { actions } from "../../aws/actions.js";
 import { allow, type IamStatement } from "../../aws/statements.js";
-import type { AddonContext, AddonDefinition, AddonProps } from "../addon-props.js";
+import type { AddonProps } from "../addon-props.js";
+import type { AddonContext, AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
+import { namedPods } from "../../scheduling/known-pods.js";
 
-/** @checked */
 export interface ExternalSecretsProps extends AddonProps {
   /**
    * The ARNs of the SSM parameters that it may read.
    * @default all
-   * @upstream external_secrets_ssm_parameter_arns
    */
   readonly ssmParameterArns?: readonly string[];
   /**
    * The ARNs of the Secrets Manager secrets that it may read.
    * @default all
-   * @upstream external_secrets_secrets_manager_arns
    */
   readonly secretsManagerArns?: readonly string[];
   /**
    * The ARNs of the keys that those two services may decrypt with for it.
    * @default all
-   * @upstream external_secrets_kms_key_arns
    */
   readonly kmsKeyArns?: readonly string[];
 }
@@ -61,7 +59,20 @@ const DEFINITION: AddonDefinition<ExternalSecretsProps> = {
   policyDescription: "IAM Policy for external-secrets operator",
   fargateValues: { webhook: { port: 9443 } },
   statements,
-  own: { shape: "ExternalSecretsProps", arnLists: ["ssmParameterArns", "secretsManagerArns", "kmsKeyArns"] },
+  pods: [
+    namedPods("external-secrets", { enabledValue: "createOperator" }),
+    namedPods("external-secrets-webhook", { valuesPath: "webhook", enabledValue: "webhook.create" }),
+    namedPods("external-secrets-cert-controller", {
+      valuesPath: "certController",
+      enabledValue: "certController.create",
+    }),
+  ],
+  apiGroups: ["external-secrets.io", "generators.external-secrets.io"],
+  props: {
+    ssmParameterArns: { type: "resources", formerNames: ["external_secrets_ssm_parameter_arns"] },
+    secretsManagerArns: { type: "resources", formerNames: ["external_secrets_secrets_manager_arns"] },
+    kmsKeyArns: { type: "resources", formerNames: ["external_secrets_kms_key_arns"] },
+  },
 };
 
 /** Kubernetes Secrets from Secrets Manager and Parameter Store. */

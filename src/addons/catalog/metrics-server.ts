@@ -1,8 +1,10 @@
 import type { Construct } from "constructs";
 import { warning } from "../../terraform/problem.js";
 import { isAtLeast, parseVersion } from "../../versions/version.js";
-import type { AddonChartProps, AddonDefinition } from "../addon-props.js";
+import type { AddonChartProps } from "../addon-props.js";
+import type { AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
+import { namedPods } from "../../scheduling/known-pods.js";
 
 export type MetricsServerProps = AddonChartProps;
 
@@ -14,14 +16,13 @@ const DEFINITION: AddonDefinition<MetricsServerProps> = {
   description: "A Helm chart to install the Metrics Server",
   // On Fargate the kubelet shares the pod's address, and has 10250.
   fargateValues: { containerPort: 10251 },
-  own: {
-    shape: "AddonChartProps",
-    *check({ cluster: { kubernetesVersion = "" }, version }) {
-      if (!parseVersion(kubernetesVersion) || !parseVersion(version)) return;
-      if (isAtLeast(kubernetesVersion, "1.31") || !isAtLeast(version, "3.13")) return;
-      const cause = `is ${version}, which needs Kubernetes 1.31, and the cluster has ${kubernetesVersion}.`;
-      yield warning("addon-version", "version", cause, 'Set it to "3.12.2".');
-    },
+  pods: [namedPods("metrics-server", { replicasValue: "replicas", hostNetworkValue: "hostNetwork.enabled" })],
+  apiGroups: [],
+  *check({ cluster: { kubernetesVersion = "" }, version }) {
+    if (!parseVersion(kubernetesVersion) || !parseVersion(version)) return;
+    if (isAtLeast(kubernetesVersion, "1.31") || !isAtLeast(version, "3.13")) return;
+    const cause = `is ${version}, which needs Kubernetes 1.31, and the cluster has ${kubernetesVersion}.`;
+    yield warning("addon-version", "version", cause, 'Set it to "3.12.2".');
   },
 };
 

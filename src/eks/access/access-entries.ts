@@ -1,193 +1,109 @@
 import { EksAccessEntry } from "@cdktf/provider-aws/lib/eks-access-entry/index.js";
 import { EksAccessPolicyAssociation } from "@cdktf/provider-aws/lib/eks-access-policy-association/index.js";
-import { checkArn } from "../../aws/formats.js";
 import type { AwsSite } from "../../aws/site.js";
-import type { Tags } from "../../aws/tags.js";
-import { checkOneOf, checkPattern } from "../../terraform/props/limits.js";
-import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { known, knownItems } from "../../terraform/expressions/tokens.js";
+import { known } from "../../terraform/expressions/tokens.js";
+import { error, propPath, warning, within, type Problems } from "../../terraform/problem.js";
+import { claim } from "../../terraform/synth/claims.js";
+import type { ICluster } from "../cluster/interface.js";
 import type { EksClusterProps } from "../cluster/props.js";
+import { clusterState, parentName } from "../cluster/registry.js";
+import { checkEntry } from "./entry-checks.js";
+import type { AccessEntryOptions } from "./options.js";
 
-/** Lets an IAM role or user into the cluster. */
-export interface AccessEntryOptions {
-  /** The role or user. */
-  readonly principalArn: string;
-  /** "STANDARD", or for nodes "EC2", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX" or "HYPERPOD_LINUX". @default "STANDARD" */
-  readonly type?: string;
-  /** Its groups in Kubernetes, for your own RBAC. @default none */
-  readonly kubernetesGroups?: readonly string[];
-  /** Its user name in Kubernetes. @default chosen by EKS */
-  readonly userName?: string;
-  /** Its rights, under keys of your choice. @default none @literal */
-  readonly policyAssociations?: Readonly<Record<string, AccessPolicyOptions>>;
-  /** Tags, over the cluster's. @default none */
-  readonly tags?: Tags;
+interface EntryRequest {
+  /** The entry's name in addresses. */
+  readonly id: readonly string[];
+  /** The prop that holds the options. Empty if they are the construct's own props. */
+  readonly prop: string;
+  readonly options: AccessEntryOptions;
 }
 
-export interface AccessPolicyOptions {
-  /** One of EKS's access policies: `arn:aws:eks::aws:cluster-access-policy/…`. */
-  readonly policyArn: string;
-  /** Where it holds. */
-  readonly accessScope: {
-    /** In the whole cluster, or in some namespaces. */
-    readonly type: "cluster" | "namespace";
-    /** Those namespaces. @default none */
-    readonly namespaces?: readonly string[];
-  };
-}
-
-interface Access {
-  readonly entries: Record<string, EksAccessEntry>;
-  /** By "<entry key>_<policy key>". */
-  readonly associations: Record<string, EksAccessPolicyAssociation>;
-  readonly all: (EksAccessEntry | EksAccessPolicyAssociation)[];
+interface EntryResources {
+  readonly accessEntry: EksAccessEntry;
+  readonly policyAssociations: Record<string, EksAccessPolicyAssociation>;
 }
 
 const CREATOR = "cluster_creator";
-const RESERVED_PREFIX = /^(system|eks|aws|amazon|iam):/;
-const NODE_TYPES = ["EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX", "HYPERPOD_LINUX"];
+const USE_ENTRIES = 'Set authenticationMode to "API_AND_CONFIG_MAP".';
 
-/** Whether anyone can do anything in the cluster. A group may get its rights from RBAC. */
-export function hasAdministrator(props: EksClusterProps): boolean {
-  if (props.enableClusterCreatorAdminPermissions || props.authenticationMode === "CONFIG_MAP") return true;
-  return Object.values(props.accessEntries ?? {}).some(
-    (entry) => Object.keys(entry.policyAssociations ?? {}).length > 0 || entry.kubernetesGroups?.length,
-  );
+export function createAccessEntry(site: AwsSite, cluster: ICluster, request: EntryRequest): EntryResources {
+  const { id, prop, options } = request;
+  const { principalArn, kubernetesGroups, userName, type = "STANDARD" } = options;
+  const clusterName = parentName(cluster);
+  const checks = within(prop, [...checkEntry(options), ...checkPrincipal(site, cluster, request)]);
+  if (cluster.authenticationMode === "CONFIG_MAP")
+    site.check([error(prop ? "accessEntries" : "", "has no effect in CONFIG_MAP mode.", USE_ENTRIES)]);
+  const tags = site.tags(options.tags);
+  const accessEntry = site.resource(EksAccessEntry, id, {
+    clusterName,
+    principalArn,
+    kubernetesGroups,
+    userName,
+    type,
+    tags,
+    checks,
+  });
+  const associations = Object.entries(options.policyAssociations ?? {}).map(([key, policy]) => {
+    const config = { ...policy, clusterName, principalArn, dependsOn: [accessEntry] };
+    return [key, site.resource(EksAccessPolicyAssociation, [...id, key], config)] as const;
+  });
+  const resources = [accessEntry, ...associations.map(([, association]) => association)];
+  clusterState(cluster).access.push({ options, resources });
+  return { accessEntry, policyAssociations: Object.fromEntries(associations) };
 }
 
-export function createAccess(site: AwsSite, props: EksClusterProps, clusterName: string): Access {
-  site.check(checkAccess(props));
-  const access: Access = { entries: {}, associations: {}, all: [] };
-  for (const [key, options] of Object.entries({ ...creatorEntry(site, props), ...props.accessEntries })) {
-    const { policyAssociations = {}, tags, type = "STANDARD", ...rest } = options;
-    const entry = site.resource(EksAccessEntry, key, { ...rest, clusterName, type, tags: site.tags(tags) });
-    access.all.push((access.entries[key] = entry));
-    for (const [policyKey, policy] of Object.entries(policyAssociations)) {
-      const config = { ...policy, clusterName, principalArn: options.principalArn, dependsOn: [entry] };
-      const association = site.resource(EksAccessPolicyAssociation, [key, policyKey], config);
-      access.all.push((access.associations[`${key}_${policyKey}`] = association));
-    }
-  }
-  return access;
-}
-
-function creatorEntry(site: AwsSite, props: EksClusterProps): Record<string, AccessEntryOptions> {
-  if (!props.enableClusterCreatorAdminPermissions || props.authenticationMode === "CONFIG_MAP") return {};
+/** The entries that the cluster's props ask for, by key. */
+export function entriesOf(site: AwsSite, props: EksClusterProps): Record<string, AccessEntryOptions> {
+  site.check(checkCreator(props));
+  if (!props.enableClusterCreatorAdminPermissions || props.authenticationMode === "CONFIG_MAP")
+    return { ...props.accessEntries };
   const policyArn = `arn:${site.partition}:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy`;
   const admin = { policyArn, accessScope: { type: "cluster" } } as const;
-  return { [CREATOR]: { principalArn: site.callerArn, policyAssociations: { admin } } };
+  return {
+    [CREATOR]: { principalArn: site.callerArn, policyAssociations: { admin } },
+    ...props.accessEntries,
+  };
 }
 
-function* checkAccess(props: EksClusterProps): Problems {
-  const entries = Object.entries(props.accessEntries ?? {});
-  if (props.authenticationMode === "CONFIG_MAP") {
-    const fix = 'Set authenticationMode to "API_AND_CONFIG_MAP".';
-    if (entries.length > 0) yield error("accessEntries", "has no effect in CONFIG_MAP mode.", fix);
-    if (props.enableClusterCreatorAdminPermissions === false) {
-      yield error(
-        "enableClusterCreatorAdminPermissions",
-        "cannot be off in CONFIG_MAP mode, where EKS always lets the creator in.",
-        fix,
-      );
-    }
-  }
-  if (!hasAdministrator(props)) {
-    const fix = "Add an entry with AmazonEKSClusterAdminPolicy, or set enableClusterCreatorAdminPermissions.";
-    yield warning(
-      "no-administrator",
-      "accessEntries",
-      "gives nobody any rights, so nobody can administer the cluster.",
-      fix,
-    );
+/** Whether anyone may be able to do anything in the cluster. A group may get its permissions from RBAC. Ask at synth. */
+export function hasAdministrator(cluster: ICluster): boolean {
+  const { created, access, foreign } = clusterState(cluster);
+  if (!created || cluster.authenticationMode === "CONFIG_MAP" || foreign.access.length > 0) return true;
+  return access.some(
+    ({ options }) =>
+      Object.keys(options.policyAssociations ?? {}).length > 0 || options.kubernetesGroups?.length,
+  );
+}
+
+export function* checkAdministrator(cluster: ICluster): Problems {
+  if (hasAdministrator(cluster)) return;
+  const fix = "Add an entry with AmazonEKSClusterAdminPolicy, or set enableClusterCreatorAdminPermissions.";
+  const cause = "gives nobody any permissions, so nobody can administer the cluster.";
+  yield warning("no-administrator", "accessEntries", cause, fix);
+}
+
+function* checkCreator(props: EksClusterProps): Problems {
+  if (props.authenticationMode === "CONFIG_MAP" && props.enableClusterCreatorAdminPermissions === false) {
+    const cause = "cannot be off in CONFIG_MAP mode, where EKS always lets the creator in.";
+    yield error("enableClusterCreatorAdminPermissions", cause, USE_ENTRIES);
   }
   if (props.enableClusterCreatorAdminPermissions && props.accessEntries?.[CREATOR]) {
-    yield error(
-      propPath("accessEntries", CREATOR),
-      "has the key that enableClusterCreatorAdminPermissions uses.",
-      "Choose another key.",
-    );
-  }
-  const keysByPrincipal = new Map<string, string>();
-  for (const [key, entry] of entries) {
-    const twin = keysByPrincipal.get(entry.principalArn);
-    keysByPrincipal.set(entry.principalArn, key);
-    if (twin !== undefined && known(entry.principalArn)) {
-      yield error(
-        propPath("accessEntries", key, "principalArn"),
-        `is also that of the entry ${twin}.`,
-        "Merge the two: EKS takes one for each.",
-      );
-    }
-    yield* within(propPath("accessEntries", key), checkEntry(entry));
+    const cause = "has the key that enableClusterCreatorAdminPermissions uses.";
+    yield error(propPath("accessEntries", CREATOR), cause, "Choose another key.");
   }
 }
 
-function* checkEntry(entry: AccessEntryOptions): Problems {
-  const { type = "STANDARD" } = entry;
-  yield* checkArn("principalArn", entry.principalArn);
-  if (/:assumed-role\/|:role\/aws-service-role\//.test(entry.principalArn)) {
+function* checkPrincipal(site: AwsSite, cluster: ICluster, { id, options }: EntryRequest): Problems {
+  const twin = claim(
+    clusterState(cluster).cluster,
+    "access entry",
+    options.principalArn,
+    id[0] ?? site.scope,
+  );
+  if (twin !== undefined && known(options.principalArn))
     yield error(
       "principalArn",
-      "is a session or a service-linked role, which EKS refuses.",
-      "Give the ARN of an IAM role or user.",
+      `is also that of the entry ${twin}.`,
+      "Merge the two: EKS takes one for each.",
     );
-  }
-  yield* checkOneOf("type", known(type), ["STANDARD", "EC2", ...NODE_TYPES]);
-  if (type === "EC2" || NODE_TYPES.includes(type)) {
-    if (/:(user\/|root$)/.test(entry.principalArn)) {
-      yield error(
-        "principalArn",
-        `is not a role, which an entry of type ${type} needs.`,
-        "Give the nodes' role.",
-      );
-    }
-    const names = [
-      "kubernetesGroups",
-      "userName",
-      ...(type === "EC2" ? [] : ["policyAssociations" as const]),
-    ] as const;
-    yield* withoutEffect(
-      entry,
-      names,
-      `in an entry of type ${type}`,
-      "Remove it: EKS gives nodes their rights.",
-    );
-  }
-  if (RESERVED_PREFIX.test(entry.userName ?? "")) {
-    yield error("userName", "starts with a prefix that EKS keeps for itself.", "Choose another.");
-  }
-  for (const [index, group] of knownItems(entry.kubernetesGroups)) {
-    const prefix = RESERVED_PREFIX.exec(group)?.[0];
-    if (!prefix) continue;
-    yield error(
-      propPath("kubernetesGroups", index),
-      `starts with "${prefix}", which EKS refuses.`,
-      "Use policyAssociations, such as AmazonEKSClusterAdminPolicy.",
-    );
-  }
-  for (const [key, policy] of Object.entries(entry.policyAssociations ?? {})) {
-    yield* within(propPath("policyAssociations", key), checkPolicy(policy));
-  }
-}
-
-function* checkPolicy({ policyArn, accessScope }: AccessPolicyOptions): Problems {
-  const rule =
-    "Give an EKS access policy, such as arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy, not an IAM policy.";
-  yield* checkPattern(
-    "policyArn",
-    known(policyArn),
-    /^arn:aws[a-z-]*:eks::aws:cluster-access-policy\/\w+$/,
-    rule,
-  );
-  const hasNamespaces = Boolean(accessScope.namespaces?.length);
-  if (accessScope.type === "cluster" && hasNamespaces) {
-    yield error(
-      "accessScope.namespaces",
-      'has no effect with the type "cluster".',
-      'Set the type to "namespace".',
-    );
-  }
-  if (accessScope.type === "namespace" && !hasNamespaces) {
-    yield error("accessScope.namespaces", 'is required with the type "namespace".', "Name at least one.");
-  }
 }

@@ -55,6 +55,7 @@ export class HybridNodeRole extends Construct {
     const profile = intermediate && createProfile(site, props, intermediate.arn);
     const role = createNodeRole(site, props, intermediate?.arn);
 
+    site.guard(role.resource);
     this.resources = {
       iamRole: role.resource,
       intermediateRole: intermediate?.resource,

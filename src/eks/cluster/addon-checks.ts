@@ -1,50 +1,28 @@
 import { TerraformStack } from "cdktf";
 import { checkArn, checkTimeouts } from "../../aws/formats.js";
 import { checkPattern } from "../../terraform/props/limits.js";
-import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
+import { error, propPath, warning, type Problems } from "../../terraform/problem.js";
 import { isPlainObject, isToken, known } from "../../terraform/expressions/tokens.js";
 import { yamlFault } from "../../terraform/expressions/yaml.js";
-import type { EksAddonOptions } from "./addons.js";
-import type { ICluster } from "./interface.js";
-import { partsOf } from "./parts.js";
-import type { EksClusterProps } from "./props.js";
+import type { EksAddonOptions } from "./addon-options.js";
+import type { ClusterState, InstalledAddon } from "./state.js";
 
 export const AGENT = "eks-pod-identity-agent";
 const COMMON = [AGENT, "vpc-cni", "coredns", "kube-proxy", "aws-ebs-csi-driver", "aws-efs-csi-driver"];
 
-export function* checkAddons(props: EksClusterProps): Problems {
-  const addons = Object.entries(props.addons ?? {});
-  const names = addons.map(([key, { name }]) => name ?? key);
-  yield* checkTimeouts("addonsTimeouts", props.addonsTimeouts);
-  if (addons.length === 0) yield* withoutEffect(props, ["addonsTimeouts"], "without add-ons", "Remove it.");
-  for (const [index, [key, options]] of addons.entries()) {
-    const prop = propPath("addons", key);
-    const name = options.name ?? key;
-    if (names.indexOf(name) < index) yield error(prop, `installs ${name} a second time.`, "Keep one.");
-    yield* checkPattern(prop, name, /^[a-z0-9][a-z0-9_.-]*$/, 'Give an add-on\'s name, such as "vpc-cni".');
-    yield* within(prop, checkAddon(options));
-    yield* within(prop, checkConfiguration(name, options.configurationValues));
-    yield* checkSpelling(prop, name);
-    if (options.podIdentityAssociation?.length && !names.includes(AGENT) && !props.computeConfig?.enabled) {
-      yield warning(
-        "no-pod-identity-agent",
-        propPath(prop, "podIdentityAssociation"),
-        "needs the Pod Identity agent.",
-        `Add "${AGENT}" to addons.`,
-      );
-    }
-    if (options.serviceAccountRoleArn && props.enableIrsa === false) {
-      yield warning(
-        "no-oidc-provider",
-        propPath(prop, "serviceAccountRoleArn"),
-        "needs an OIDC provider.",
-        "Turn enableIrsa on.",
-      );
-    }
-  }
+export function* checkAddon(
+  options: EksAddonOptions & { readonly name: string },
+  state: ClusterState,
+): Problems {
+  const { name } = options;
+  if (state.addons.has(name)) yield error("", `installs ${name} a second time.`, "Keep one.");
+  yield* checkPattern("", name, /^[a-z0-9][a-z0-9_.-]*$/, 'Give an add-on\'s name, such as "vpc-cni".');
+  yield* checkOptions(options);
+  yield* checkConfiguration(name, options.configurationValues);
+  yield* checkSpelling(name);
 }
 
-function* checkAddon(options: EksAddonOptions): Problems {
+function* checkOptions(options: EksAddonOptions): Problems {
   const version = /^v\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/;
   yield* checkPattern(
     "addonVersion",
@@ -70,10 +48,10 @@ function* checkAddon(options: EksAddonOptions): Problems {
   }
 }
 
-function* checkSpelling(prop: string, name: string): Problems {
+function* checkSpelling(name: string): Problems {
   const squeezed = (text: string): string => text.replace(/[_.-]/g, "");
   const meant = COMMON.find((each) => each !== name && squeezed(each) === squeezed(name));
-  if (meant) yield error(prop, `names ${name}, which EKS does not have.`, `Did you mean ${meant}?`);
+  if (meant) yield error("", `names ${name}, which EKS does not have.`, `Did you mean ${meant}?`);
 }
 
 function* checkConfiguration(name: string, values: EksAddonOptions["configurationValues"]): Problems {
@@ -95,39 +73,64 @@ function* checkConfiguration(name: string, values: EksAddonOptions["configuratio
   }
 }
 
-export function* checkAgainstCompute({ addons = {} }: EksClusterProps, cluster: ICluster): Problems {
-  const parts = partsOf(cluster);
-  if (parts.autoMode || parts.outpost) return;
-  if (parts.compute.some(({ kind }) => kind !== "fargate") && !parts.addons.has("vpc-cni")) {
-    const cause = "has no vpc-cni, and a new cluster has no other CNI, so its nodes will not become ready.";
+/** Whether the cluster has this EKS add-on, in any stack. Ask at synth. */
+export function hasAddon({ addons, foreign }: ClusterState, name: string): boolean {
+  return addons.has(name) || [...foreign.addons.keys()].some((each) => each === name || isToken(each));
+}
+
+/** True unless the cluster certainly has no Pod Identity agent. Ask at synth. */
+export function mayHaveAgent(state: ClusterState): boolean {
+  return !state.created || state.autoMode !== undefined || hasAddon(state, AGENT);
+}
+
+export function* checkAgainstCluster(name: string, addon: InstalledAddon, state: ClusterState): Problems {
+  const { options, resource, beforeCompute } = addon;
+  const { cluster, created, compute, foreign } = state;
+  if (options.podIdentityAssociation?.length && !mayHaveAgent(state)) {
+    const fix = `Add "${AGENT}" to addons.`;
+    yield warning("no-pod-identity-agent", "podIdentityAssociation", "needs the Pod Identity agent.", fix);
+  }
+  if (options.serviceAccountRoleArn && created && cluster.oidcProviderArn === undefined)
     yield warning(
-      "no-cni",
-      "addons",
-      cause,
-      'Add "vpc-cni": {}, or acknowledge this if you install a CNI yourself.',
+      "no-oidc-provider",
+      "serviceAccountRoleArn",
+      "needs an OIDC provider.",
+      "Turn enableIrsa on.",
     );
+  if (!created || state.autoMode || state.outpost) return;
+  const home = TerraformStack.of(cluster);
+  const isAtHome = TerraformStack.of(resource) === home;
+  const atHome = compute.filter(({ construct }) => TerraformStack.of(construct) === home);
+  if (name === "vpc-cni" && atHome.some(({ nodes }) => nodes.kind === "managed")) {
+    const cause = "so the CNI would wait for nodes that wait for the CNI.";
+    if (!isAtHome)
+      yield error("", `is in a later stack than the node groups, ${cause}`, "Move it to their stack.");
+    else if (!beforeCompute) yield error("beforeCompute", `is false, ${cause}`, "Remove it.");
   }
-  const here = parts.compute.filter(
-    ({ construct }) => TerraformStack.of(construct) === TerraformStack.of(cluster),
+  if (name !== "coredns") return;
+  const stall = "so it stays degraded until the apply times out.";
+  if (beforeCompute) {
+    yield warning(
+      "addon-without-compute",
+      "beforeCompute",
+      `puts CoreDNS before any node, ${stall}`,
+      "Remove it.",
+    );
+  } else if ((isAtHome ? atHome : compute).length + foreign.compute.length === 0) {
+    const fix =
+      "Add a node group or a Fargate profile to this stack, or add CoreDNS once the cluster has nodes.";
+    yield warning("addon-without-compute", "", `has no compute in this stack, ${stall}`, fix);
+  }
+}
+
+export function* checkCni(state: ClusterState): Problems {
+  if (state.autoMode || state.outpost || hasAddon(state, "vpc-cni")) return;
+  if (state.compute.every(({ nodes }) => nodes.kind === "fargate")) return;
+  const cause = "has no vpc-cni, and a new cluster has no other CNI, so its nodes will not become ready.";
+  yield warning(
+    "no-cni",
+    "addons",
+    cause,
+    'Add "vpc-cni": {}, or acknowledge this if you install a CNI yourself.',
   );
-  for (const [key, { name = key, beforeCompute }] of Object.entries(addons)) {
-    const prop = propPath("addons", key, "beforeCompute");
-    if (name === "vpc-cni" && beforeCompute === false && here.some(({ kind }) => kind === "managed")) {
-      yield error(prop, "is false, so the CNI would wait for nodes that wait for the CNI.", "Remove it.");
-    }
-    if (name !== "coredns") continue;
-    const stall = "so it stays degraded until the apply times out.";
-    if (beforeCompute)
-      yield warning("addon-without-compute", prop, `puts CoreDNS before any node, ${stall}`, "Remove it.");
-    else if (here.length === 0) {
-      const fix =
-        "Add a node group or a Fargate profile to this stack, or add CoreDNS once the cluster has nodes.";
-      yield warning(
-        "addon-without-compute",
-        propPath("addons", key),
-        `has no compute in this stack, ${stall}`,
-        fix,
-      );
-    }
-  }
 }

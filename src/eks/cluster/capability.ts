@@ -19,7 +19,7 @@ import { readProps } from "../../terraform/props/props.js";
 import type { PartConfig } from "../../terraform/site.js";
 import { known } from "../../terraform/expressions/tokens.js";
 import type { ICluster } from "./interface.js";
-import { parentName } from "./parts.js";
+import { parentName } from "./registry.js";
 import { SHAPES } from "../shapes.generated.js";
 
 /** The settings of the Argo CD capability. */
@@ -115,6 +115,7 @@ export class EksCapability extends Construct {
       dependsOn: [...role.grants, waitForRole(site, props, role)],
     });
 
+    site.guard(capability);
     this.resources = { capability, iamRole: role.resource };
     this.arn = capability.arn;
     this.version = capability.version;

@@ -9,17 +9,21 @@ import type { IamRole } from "@cdktf/provider-aws/lib/iam-role/index.js";
 import type { KmsKey } from "@cdktf/provider-aws/lib/kms-key/index.js";
 import type { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import type { SecurityGroup } from "@cdktf/provider-aws/lib/security-group/index.js";
+import type { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { AwsSite, type AwsProps } from "../../aws/site.js";
 import { tf } from "../../terraform/expressions/expression.js";
-import { dependables } from "../../terraform/synth/ordering.js";
-import { readProps } from "../../terraform/props/props.js";
+import { withParentsFixed } from "../../terraform/synth/ordering.js";
+import { readOptions, readProps } from "../../terraform/props/props.js";
 import { isPlainObject, isToken } from "../../terraform/expressions/tokens.js";
-import { createAccess, hasAdministrator } from "../access/access-entries.js";
-import { createAddons } from "./addons.js";
+import { checkAdministrator, createAccessEntry, entriesOf } from "../access/access-entries.js";
+import type { AccessEntryOptions } from "../access/options.js";
+import { checkCni } from "./addon-checks.js";
+import type { EksAddonOptions } from "./addon-options.js";
+import { createAddon } from "./addons.js";
 import { checkCluster, claimClusterName } from "./checks.js";
-import type { AuthenticationMode, FargateSelector, ICluster, IpFamily } from "./interface.js";
-import { fargateSelectorsOf, partsOf } from "./parts.js";
+import type { AuthenticationMode, ICluster, IpFamily } from "./interface.js";
+import { clusterState, registerCreatedCluster } from "./registry.js";
 import type { EksClusterProps } from "./props.js";
 import { createAutoModeNodeRole, createClusterRole, createCniIpv6Policy } from "./roles.js";
 import { addFargateProfile, addManagedNodeGroup, addSelfManagedNodeGroup } from "../compute/add.js";
@@ -37,6 +41,12 @@ import { createIdentityProviders, createIrsa, withoutScheme } from "./oidc.js";
 import { createClusterRules, createNodeRules, createSecurityGroups } from "./security-groups.js";
 import { SHAPES } from "../shapes.generated.js";
 import { checkClusterSubnets } from "./subnet-checks.js";
+import { knownSubnets } from "../../aws/known-subnets.js";
+import { checkTimeouts } from "../../aws/formats.js";
+import type { FargateSelector } from "../../scheduling/nodes.js";
+import { error, propPath, withoutEffect } from "../../terraform/problem.js";
+import { checkAtSynth } from "../../terraform/synth/synth.js";
+import { report } from "../../terraform/synth/report.js";
 
 /** The resources of an `EksCluster`, for `addOverride` and `dependsOn`. Each is there if it was created. */
 export interface EksClusterResources {
@@ -49,6 +59,22 @@ export interface EksClusterResources {
   readonly nodeSecurityGroup?: SecurityGroup;
   readonly oidcProvider?: IamOpenidConnectProvider;
 }
+
+/** What constructs in other stacks read of a cluster. */
+const SHARED_ATTRIBUTES = [
+  "clusterName",
+  "clusterArn",
+  "clusterVersion",
+  "clusterEndpoint",
+  "clusterCertificateAuthorityData",
+  "clusterServiceCidr",
+  "oidcProvider",
+  "oidcProviderArn",
+  "clusterPrimarySecurityGroupId",
+  "nodeSecurityGroupId",
+  "vpcId",
+  "subnetIds",
+] as const satisfies readonly (keyof ICluster)[];
 
 /** An EKS cluster, with the resources of terraform-aws-eks. An output is undefined where it has no resource. */
 export class EksCluster extends Construct implements ICluster {
@@ -129,12 +155,12 @@ export class EksCluster extends Construct implements ICluster {
   readonly cloudwatchLogGroupName?: string;
   /** The log group's ARN. */
   readonly cloudwatchLogGroupArn?: string;
-  /** The access entries, by key. */
-  readonly accessEntries: Readonly<Record<string, EksAccessEntry>>;
+  /** The access entries so far, by key. */
+  readonly accessEntries: Readonly<Record<string, EksAccessEntry>> = {};
   /** Their policies, by the entry's key, "_" and the policy's key. */
-  readonly accessPolicyAssociations: Readonly<Record<string, EksAccessPolicyAssociation>>;
-  /** The add-ons, by key. */
-  readonly clusterAddons: Readonly<Record<string, EksAddon>>;
+  readonly accessPolicyAssociations: Readonly<Record<string, EksAccessPolicyAssociation>> = {};
+  /** The add-ons so far, by key. */
+  readonly clusterAddons: Readonly<Record<string, EksAddon>> = {};
   /** The identity providers, by key. */
   readonly clusterIdentityProviders: Readonly<Record<string, EksIdentityProviderConfig>>;
   /** The managed node groups so far, by key. */
@@ -145,18 +171,20 @@ export class EksCluster extends Construct implements ICluster {
   readonly fargateProfiles: Record<string, FargateProfile> = {};
   /** The underlying resources. */
   readonly resources: EksClusterResources;
+  private readonly site: AwsSite;
+  private readonly addonsTimeouts: EksClusterProps["addonsTimeouts"];
   private readonly inherited: Pick<AwsProps, "tags" | "dependsOn">;
 
   constructor(scope: Construct, id: string, input: EksClusterProps) {
     super(scope, id);
     const props = readProps(this, SHAPES, "EksClusterProps", input);
     const site = new AwsSite(this, props);
-    const parts = Object.assign(partsOf(this), {
-      created: true,
-      autoMode: props.computeConfig?.enabled ?? false,
+    this.site = site;
+    this.addonsTimeouts = props.addonsTimeouts;
+    const state = Object.assign(clusterState(this), {
+      autoMode: props.computeConfig?.enabled ? { nodePools: props.computeConfig.nodePools ?? [] } : undefined,
       hybrid: props.remoteNetworkConfig !== undefined,
       outpost: props.outpostConfig !== undefined,
-      hasAdministrator: hasAdministrator(props),
     });
     site.check(checkCluster(props), checkClusterSubnets(this, props), claimClusterName(site, props.name));
 
@@ -164,7 +192,7 @@ export class EksCluster extends Construct implements ICluster {
     const role = createClusterRole(site, props);
     const nodeRole = createAutoModeNodeRole(site, props);
     const encryption = createEncryption(site, props, role);
-    if (props.createCniIpv6IamPolicy) parts.cniIpv6PolicyArn = createCniIpv6Policy(site).arn;
+    if (props.createCniIpv6IamPolicy) state.cniIpv6PolicyArn = createCniIpv6Policy(site).arn;
     const groups = createSecurityGroups(site, props);
     const securityGroupId = groups.cluster.id;
     // The cluster waits for the rules, so that nothing else has to. Rules that name its primary group cannot come first.
@@ -181,13 +209,9 @@ export class EksCluster extends Construct implements ICluster {
     });
     this.clusterPrimarySecurityGroupId = cluster.vpcConfig.clusterSecurityGroupId;
     if (!securityGroupId)
-      parts.beforeCompute.push(...createNodeRules(site, props, groups, this.clusterPrimarySecurityGroupId));
-    const issuer = parts.outpost ? undefined : cluster.identity.get(0).oidc.get(0).issuer;
+      state.nodeRules.push(...createNodeRules(site, props, groups, this.clusterPrimarySecurityGroupId));
+    const issuer = state.outpost ? undefined : cluster.identity.get(0).oidc.get(0).issuer;
     const irsa = issuer && props.enableIrsa !== false ? createIrsa(site, props, issuer) : undefined;
-    // The id is the name, but unknown until the cluster exists, so that a new cluster gets new parts.
-    parts.nameOnceCreated = cluster.id;
-    const access = createAccess(site, props, cluster.id);
-    parts.access.push(...access.all);
 
     this.resources = {
       cluster,
@@ -199,7 +223,7 @@ export class EksCluster extends Construct implements ICluster {
       nodeSecurityGroup: groups.node.resource,
       oidcProvider: irsa?.provider,
     };
-    this.inherited = { tags: props.tags, dependsOn: dependables(props.dependsOn ?? []) };
+    this.inherited = { tags: props.tags, dependsOn: withParentsFixed(this, props.dependsOn ?? []) };
     this.name = props.name;
     this.kubernetesVersion = props.kubernetesVersion;
     this.provider = props.provider;
@@ -240,16 +264,31 @@ export class EksCluster extends Construct implements ICluster {
     this.kmsKeyPolicy = encryption.key?.policy;
     this.cloudwatchLogGroupName = logGroup?.name;
     this.cloudwatchLogGroupArn = logGroup?.arn;
-    this.accessEntries = access.entries;
-    this.accessPolicyAssociations = access.associations;
 
+    registerCreatedCluster(this, {
+      controlPlane: cluster,
+      // The id is the name, but unknown until the cluster exists, so that a new cluster gets new parts.
+      nameOnceCreated: cluster.id,
+      vpcId: this.vpcId,
+      routes: knownSubnets(this, props.subnetIds).map(({ association }) => association),
+      attributes: [cluster.id, ...SHARED_ATTRIBUTES.map((name) => this[name])],
+    });
     this.clusterIdentityProviders = createIdentityProviders(site, props, cluster.id);
-    this.clusterAddons = createAddons(site, props, this, cluster.id);
+    for (const [key, options] of Object.entries(entriesOf(site, props))) this.createEntry(key, options);
+    for (const [key, options] of Object.entries(props.addons ?? {})) this.createAddon(key, options);
     this.addComputeOf(props);
+    site.check(checkTimeouts("addonsTimeouts", props.addonsTimeouts));
+    checkAtSynth(this, () => [
+      ...checkAdministrator(this),
+      ...checkCni(state),
+      ...(Object.keys(this.clusterAddons).length > 0
+        ? []
+        : withoutEffect(props, ["addonsTimeouts"], "without add-ons", "Remove it.")),
+    ]);
   }
 
   get fargateSelectors(): readonly FargateSelector[] {
-    return fargateSelectorsOf(this);
+    return [...clusterState(this).fargateSelectors];
   }
 
   /** The Auto Scaling groups of the managed node groups so far. */
@@ -265,6 +304,20 @@ export class EksCluster extends Construct implements ICluster {
     return Object.values(this.selfManagedNodeGroups).flatMap((group) => group.autoscalingGroupName ?? []);
   }
 
+  /** The same as an entry of the prop `accessEntries`, at the same addresses. For another stack, see `EksAccessEntry`. */
+  addAccessEntry(key: string, options: AccessEntryOptions): EksAccessEntry {
+    return this.addPart("accessEntries", key, "AccessEntryOptions", options, (read) =>
+      this.createEntry(key, read),
+    );
+  }
+
+  /** The same as an entry of the prop `addons`, at the same addresses. For another stack, see `EksAddon`. */
+  addAddon(key: string, options: EksAddonOptions = {}): EksAddon {
+    if (clusterState(this).outpost)
+      this.site.check([error("addons", "has no effect on a local cluster on Outposts.", "Remove it.")]);
+    return this.addPart("addons", key, "EksAddonOptions", options, (read) => this.createAddon(key, read));
+  }
+
   /** The same as an entry of the prop `eksManagedNodeGroups`, at the same addresses. */
   addManagedNodeGroup(key: string, options: EksManagedNodeGroupOptions = {}): EksManagedNodeGroup {
     return (this.eksManagedNodeGroups[key] = addManagedNodeGroup(this, key, this.inherit(options)));
@@ -278,6 +331,49 @@ export class EksCluster extends Construct implements ICluster {
   /** The same as an entry of the prop `fargateProfiles`, at the same addresses. */
   addFargateProfile(key: string, options: FargateProfileOptions): FargateProfile {
     return (this.fargateProfiles[key] = addFargateProfile(this, key, this.inherit(options)));
+  }
+
+  /** The options may come from resources that wait for the cluster, so their plan checks go on the part itself. */
+  private addPart<Options extends object, Part extends TerraformResource>(
+    map: string,
+    key: string,
+    type: string,
+    input: Options,
+    create: (options: Options) => Part,
+  ): Part {
+    const prop = propPath(map, String(key));
+    if (isToken(key))
+      this.site.check([
+        error(
+          map,
+          "has a key that is a token, but it decides which resources exist.",
+          "Give a key that is known at synth.",
+        ),
+      ]);
+    const { copy, planChecks } = readOptions(this, SHAPES, type, input, prop);
+    const part = create(copy);
+    report(this, [...planChecks, ...this.site.checkValues(copy, prop)], part);
+    return part;
+  }
+
+  private createEntry(key: string, options: AccessEntryOptions): EksAccessEntry {
+    const request = { id: [key], prop: propPath("accessEntries", key), options };
+    const { accessEntry, policyAssociations } = createAccessEntry(this.site, this, request);
+    for (const [policyKey, association] of Object.entries(policyAssociations))
+      Object.assign(this.accessPolicyAssociations, { [`${key}_${policyKey}`]: association });
+    Object.assign(this.accessEntries, { [key]: accessEntry });
+    return accessEntry;
+  }
+
+  private createAddon(key: string, options: EksAddonOptions): EksAddon {
+    const addon = createAddon(this.site, this, {
+      id: [key],
+      prop: propPath("addons", key),
+      options: { ...options, name: options.name ?? key },
+      defaultTimeouts: this.addonsTimeouts,
+    });
+    Object.assign(this.clusterAddons, { [key]: addon });
+    return addon;
   }
 
   private addComputeOf(props: EksClusterProps): void {

@@ -12,6 +12,7 @@ import type { PartConfig } from "../../terraform/site.js";
 import type { EksClusterProps } from "./props.js";
 import { grantKey } from "./roles.js";
 import { guardControlPlane } from "./upgrade-guard.js";
+import { withoutRoutes } from "../../aws/known-subnets.js";
 
 /** What the control plane is built on. */
 interface Foundations {
@@ -65,7 +66,10 @@ export function createEncryption(
 
 export function createControlPlane(site: AwsSite, props: EksClusterProps, on: Foundations): EksCluster {
   const { authenticationMode = "API_AND_CONFIG_MAP", computeConfig, outpostConfig } = props;
-  guardControlPlane(site, props);
+  const checks = guardControlPlane(site, props);
+  const subnetIds = props.controlPlaneSubnetIds ?? props.subnetIds;
+  // Only nodes need the NAT gateway. With Auto Mode and on Outposts, the cluster itself launches instances.
+  const needsRoutes = computeConfig?.enabled || outpostConfig;
   const cluster = site.resource(EksCluster, [], {
     name: props.name,
     version: props.kubernetesVersion,
@@ -80,7 +84,7 @@ export function createControlPlane(site: AwsSite, props: EksClusterProps, on: Fo
       bootstrapClusterCreatorAdminPermissions: authenticationMode === "CONFIG_MAP",
     },
     vpcConfig: {
-      subnetIds: props.controlPlaneSubnetIds ?? props.subnetIds,
+      subnetIds: needsRoutes ? subnetIds : withoutRoutes(site.scope, subnetIds),
       securityGroupIds: joinLists(
         props.additionalSecurityGroupIds,
         on.securityGroupId ? [on.securityGroupId] : [],
@@ -108,6 +112,7 @@ export function createControlPlane(site: AwsSite, props: EksClusterProps, on: Fo
     timeouts: props.timeouts,
     tags: site.tagsOver(MODULE_TAG, props.clusterTags),
     dependsOn: [...on.role.grants, ...(on.nodeRole?.grants ?? []), ...on.others],
+    checks,
     lifecycle: {
       // Both count at creation only, and a change would replace the cluster.
       ignoreChanges: [
@@ -116,6 +121,7 @@ export function createControlPlane(site: AwsSite, props: EksClusterProps, on: Fo
       ],
     },
   });
+  site.guard(cluster);
   if (props.createPrimarySecurityGroupTags ?? true)
     tagPrimaryGroup(site, props, cluster.vpcConfig.clusterSecurityGroupId);
   return cluster;

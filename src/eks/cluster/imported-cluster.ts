@@ -6,10 +6,11 @@ import { AwsSite, type AwsProps } from "../../aws/site.js";
 import { tf } from "../../terraform/expressions/expression.js";
 import { readProps } from "../../terraform/props/props.js";
 import { checkClusterName, checkKubernetesVersion } from "./checks.js";
-import type { AuthenticationMode, FargateSelector, ICluster, IpFamily } from "./interface.js";
-import { fargateSelectorsOf } from "./parts.js";
+import type { AuthenticationMode, ICluster, IpFamily } from "./interface.js";
+import { clusterState } from "./registry.js";
 import { withoutScheme } from "./oidc.js";
 import { SHAPES } from "../shapes.generated.js";
+import type { FargateSelector } from "../../scheduling/nodes.js";
 
 /**
  * A cluster that this app does not create. What is left out is looked up by name, if anything needs it.
@@ -139,7 +140,7 @@ export class ImportedCluster extends Construct implements ICluster {
   }
 
   get fargateSelectors(): readonly FargateSelector[] {
-    return [...(this.given.fargateSelectors ?? []), ...fargateSelectorsOf(this)];
+    return [...(this.given.fargateSelectors ?? []), ...clusterState(this).fargateSelectors];
   }
 
   private lookUp(): DataAwsEksCluster {

@@ -1,20 +1,10 @@
 import type { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import type { IConstruct } from "constructs";
+import type { FargateSelector } from "../../scheduling/nodes.js";
 
 export type IpFamily = "ipv4" | "ipv6";
 
 export type AuthenticationMode = "API" | "API_AND_CONFIG_MAP" | "CONFIG_MAP";
-
-/** Which pods a Fargate profile takes. */
-export interface FargateSelector {
-  /** The pods' namespace. `*` and `?` are wildcards. */
-  readonly namespace: string;
-  /**
-   * Labels that a pod must have, all of them.
-   * @default none
-   */
-  readonly labels?: Readonly<Record<string, string>>;
-}
 
 /** All that other constructs know of a cluster, whether this app creates it or not. */
 export interface ICluster extends IConstruct {

@@ -4,8 +4,8 @@ import type { PolicyOptions } from "../../aws/policy.js";
 import type { RoleOptions } from "../../aws/role.js";
 import type { AwsProps } from "../../aws/site.js";
 import type { Tags } from "../../aws/tags.js";
-import type { AccessEntryOptions } from "../access/access-entries.js";
-import type { EksAddonOptions } from "./addons.js";
+import type { AccessEntryOptions } from "../access/options.js";
+import type { EksAddonOptions } from "./addon-options.js";
 import type { AuthenticationMode, IpFamily } from "./interface.js";
 import type {
   EksManagedNodeGroupOptions,
@@ -222,7 +222,7 @@ export interface EksClusterProps extends AwsProps {
 
   /** EKS Auto Mode. @default off */
   readonly computeConfig?: ComputeConfig;
-  /** Whether the roles get Auto Mode's rights even while it is off, as turning it off needs. @default false */
+  /** Whether the roles get Auto Mode's permissions even while it is off, as turning it off needs. @default false */
   readonly createAutoModeIamResources?: boolean;
   /** Whether Auto Mode may put your own tags on what it creates. @default true */
   readonly enableAutoModeCustomTags?: boolean;

@@ -1,11 +1,11 @@
 // Whether a cluster and its compute fit the subnets that they are given.
 import type { IConstruct } from "constructs";
 import { overlaps, parseCidr } from "../../aws/cidr.js";
-import { checkOneVpc, checkWayOut, knownSubnets, zonesOf } from "../../aws/known-subnets.js";
+import { checkOneVpc, checkInternetAccess, knownSubnets, zonesOf } from "../../aws/known-subnets.js";
 import { error, type Problems } from "../../terraform/problem.js";
 import { remoteBlocks } from "./checks.js";
 import type { ICluster } from "./interface.js";
-import { partsOf } from "./parts.js";
+import { clusterState } from "./registry.js";
 import type { EksClusterProps } from "./props.js";
 
 export function* checkClusterSubnets(scope: IConstruct, props: EksClusterProps): Problems {
@@ -37,7 +37,7 @@ interface ComputeProps {
 export function* checkComputeSubnets(props: ComputeProps, hasPublicAddress?: boolean): Problems {
   const { cluster, subnetIds } = props;
   if (subnetIds) yield* checkOneVpc(cluster, "subnetIds", subnetIds, homeOf(cluster));
-  yield* checkWayOut(cluster, "subnetIds", subnetIds ?? cluster.subnetIds, hasPublicAddress);
+  yield* checkInternetAccess(cluster, "subnetIds", subnetIds ?? cluster.subnetIds, hasPublicAddress);
 }
 
 export function* checkFargateSubnets(props: ComputeProps): Problems {
@@ -51,5 +51,5 @@ export function* checkFargateSubnets(props: ComputeProps): Problems {
 
 /** Asking an imported cluster for its VPC would add a lookup. */
 function homeOf(cluster: ICluster): string | undefined {
-  return partsOf(cluster).created ? cluster.vpcId : undefined;
+  return clusterState(cluster).created?.vpcId;
 }

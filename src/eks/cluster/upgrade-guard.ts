@@ -13,13 +13,10 @@ interface GuardedCluster {
 
 const MIN_KARPENTER = Object.fromEntries(KUBERNETES_RELEASES.map((row) => [row.minor, row.minKarpenter]));
 
-/**
- * Makes the plan fail for an unsafe move of the control plane.
- * Call it just before creating the cluster: the checks go on that resource, so `-target` cannot skip them.
- */
-export function guardControlPlane(site: AwsSite, cluster: GuardedCluster): void {
+/** The checks that fail the plan for an unsafe move. They go on the cluster, so that `-target` cannot skip them. */
+export function guardControlPlane(site: AwsSite, cluster: GuardedCluster): Problems {
   const { name, kubernetesVersion: target } = cluster;
-  if (cluster.upgradeGuard === false || target === undefined) return;
+  if (cluster.upgradeGuard === false || target === undefined) return [];
   const deployed = deployedKubernetes(site, name);
   const karpenter = deployedKarpenter(site, name);
   const minorOf = (version: Expression | string): Expression => tf`split(".", ${version})[1]`;
@@ -31,13 +28,13 @@ export function guardControlPlane(site: AwsSite, cluster: GuardedCluster): void 
     tf`lookup(${MIN_KARPENTER}, ${next}, ${MIN_KARPENTER[NEWEST_KUBERNETES]})`,
   );
 
-  site.check(unsafeMoves({ target, deployed, karpenter, minors, next, needed }));
   new PlanWarning(
     site.scope,
     "karpenter-record",
     tf`${minors} < 1 || ${karpenter} != ""`,
     `[${site.scope.node.path}] No Karpenter version is recorded for this cluster, so none was checked. If Karpenter runs in it, Kubernetes ${next} needs Karpenter ${needed} or later.`,
   );
+  return unsafeMoves({ target, deployed, karpenter, minors, next, needed });
 }
 
 interface Move {

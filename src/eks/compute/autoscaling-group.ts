@@ -8,11 +8,9 @@ import { resourceName, type DerivedName, type NameRule } from "../../aws/names.j
 import type { AwsSite } from "../../aws/site.js";
 import { MAX_TAGS, mergeTags } from "../../aws/tags.js";
 import { tf } from "../../terraform/expressions/expression.js";
-import { orderAtSynth } from "../../terraform/synth/ordering.js";
 import { error } from "../../terraform/problem.js";
 import type { PartConfig } from "../../terraform/site.js";
 import { isToken } from "../../terraform/expressions/tokens.js";
-import { partsOf } from "../cluster/parts.js";
 import { claimName } from "./identity.js";
 import type { NodeTemplate } from "./launch-template.js";
 import { sizesOf } from "./node-group.js";
@@ -58,7 +56,7 @@ export function createAutoscalingGroup(
   const { minSize, maxSize, desiredSize } = sizesOf(props);
   if (props.useNamePrefix === false) site.check(claimName(props.cluster, GROUP_NAME.kind, name));
   const group = site.resource(AutoscalingGroup, [], {
-    ...resourceName(site, { rule: GROUP_NAME, prop: "", options: props, fallback: name }).config,
+    ...resourceName({ rule: GROUP_NAME, prop: "", options: props, fallback: name }).config,
     ...(Object.fromEntries(PLAIN_GROUP_PROPS.map((prop) => [prop, props[prop]])) as Settings),
     ...launchSettings(props, template),
     minSize,
@@ -75,7 +73,6 @@ export function createAutoscalingGroup(
     },
     dependsOn: [...dependsOn, ...template.securityGroupRules],
   });
-  orderAtSynth(group, () => partsOf(props.cluster).beforeCompute);
   return group;
 }
 

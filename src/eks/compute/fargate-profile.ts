@@ -9,17 +9,18 @@ import { optionsOf, type Existing, type Timeouts } from "../../aws/options.js";
 import { createRole, type Role } from "../../aws/role.js";
 import { AwsSite, type AwsProps } from "../../aws/site.js";
 import { trustServices } from "../../aws/statements.js";
-import { orderAtSynth } from "../../terraform/synth/ordering.js";
 import { error, propPath, warning, type Problems } from "../../terraform/problem.js";
 import { readProps } from "../../terraform/props/props.js";
-import { isToken } from "../../terraform/expressions/tokens.js";
-import type { FargateSelector, ICluster } from "../cluster/interface.js";
-import { parentName, partsOf } from "../cluster/parts.js";
+import { holdsToken, isToken } from "../../terraform/expressions/tokens.js";
+import type { ICluster } from "../cluster/interface.js";
+import { parentName, clusterState } from "../cluster/registry.js";
 import { cniPolicies, type NodeRoleOptions } from "./node-role.js";
 import { SHAPES } from "../shapes.generated.js";
 import { checkFargateSubnets } from "../cluster/subnet-checks.js";
 import { claimName, identify } from "./identity.js";
 import { outputsOf } from "./outputs.js";
+import { fargateNodes, type FargateSelector } from "../../scheduling/nodes.js";
+import { announce } from "../cluster/state.js";
 
 /** Which pods run on Fargate. EKS cannot change a profile, so a new name, selector or subnet replaces it. */
 export interface FargateProfileOptions extends AwsProps {
@@ -106,16 +107,16 @@ export class FargateProfile extends Construct {
       tags: site.tags(),
       dependsOn: role.grants,
     });
-    orderAtSynth(fargateProfile, () => partsOf(cluster).beforeCompute);
-    partsOf(cluster).compute.push({
-      kind: "fargate",
+    const state = clusterState(cluster);
+    state.compute.push({
       construct: this,
-      resources: [fargateProfile],
+      nodes: fargateNodes(this.node.path, holdsToken(selectors) ? undefined : selectors),
+      resource: site.guard(fargateProfile),
       roleArn: role.arn,
       hasAccessEntry: cluster.authenticationMode !== "CONFIG_MAP",
-      os: "linux",
-      selectors,
     });
+    state.fargateSelectors.push(...selectors);
+    announce(state, "Fargate profiles");
 
     this.resources = { fargateProfile, iamRole: role.resource, iamRoleGrants: role.grants };
     this.iamRoleName = role.name;
@@ -167,7 +168,7 @@ function createExecutionRole(
 }
 
 function* checkProfile(props: FargateProfileProps, name: DerivedName): Problems {
-  if (partsOf(props.cluster).outpost)
+  if (clusterState(props.cluster).outpost)
     yield error(
       "",
       "is a Fargate profile, which a local cluster on Outposts cannot have.",

@@ -3,6 +3,7 @@ import { claim } from "../../terraform/synth/claims.js";
 import { error, type Problems } from "../../terraform/problem.js";
 import { known } from "../../terraform/expressions/tokens.js";
 import type { ICluster } from "../cluster/interface.js";
+import { clusterState } from "../cluster/registry.js";
 
 /** What a node group or a Fargate profile is called. */
 export interface Identity {
@@ -12,17 +13,15 @@ export interface Identity {
   readonly key?: string;
 }
 
-const keys = new WeakMap<object, string>();
+const KEY = Symbol.for("cdktf-aws-clusters/map-key");
 
 /** Marks these props as those of a cluster's map entry. */
 export function withKey<Props extends object>(key: string, props: Props): Props {
-  keys.set(props, key);
-  return props;
+  return { ...props, [KEY]: key };
 }
 
-/** `input` is the very object that the constructor was given. */
 export function identify(id: string, input: object, name: string | undefined): Identity {
-  const key = keys.get(input);
+  const key = (input as { [KEY]?: string } | undefined)?.[KEY];
   return { key, name: name === undefined ? derivedName("", key ?? id) : derivedName("name", name) };
 }
 
@@ -37,7 +36,7 @@ export function withClusterName(clusterName: string, name: DerivedName): Derived
 
 /** Takes a name that gets no suffix, and reports it if another of this kind in the cluster has it. */
 export function* claimName(cluster: ICluster, kind: string, name: DerivedName): Problems {
-  const isTaken = claim(cluster, kind, name.value, cluster) !== undefined;
+  const isTaken = claim(clusterState(cluster).cluster, kind, name.value, cluster) !== undefined;
   if (isTaken && known(name.value) !== undefined)
     yield error(
       name.prop,

@@ -101,7 +101,7 @@ function ownIdentity(
   const tags = site.tags({ Name: identity.name.value }, options.tags);
   const tagged = props.tagSpecifications ?? ["instance", "volume", "network-interface"];
   return {
-    ...resourceName(site, { rule: TEMPLATE_NAME, prop: "launchTemplate", options, fallback }).config,
+    ...resourceName({ rule: TEMPLATE_NAME, prop: "launchTemplate", options, fallback }).config,
     description: options.description ?? (identity.key === undefined ? undefined : description),
     defaultVersion: options.defaultVersion,
     updateDefaultVersion:

@@ -6,8 +6,7 @@ import { tf } from "../../terraform/expressions/expression.js";
 import { folder, Site } from "../../terraform/site.js";
 import { isToken } from "../../terraform/expressions/tokens.js";
 import { amiFamily, amiParameter } from "./ami.js";
-
-const lookups = new WeakMap<TerraformStack, Map<string, unknown>>();
+import { stateOf } from "../../terraform/synth/app-state.js";
 
 /** The id or the release of the newest image of this type. */
 export function latestAmi(
@@ -38,16 +37,12 @@ function shared<Source>(
   create: (home: Site, id: string[]) => Source,
 ): Source {
   const stack = TerraformStack.of(site.scope);
-  const sources = lookups.get(stack) ?? new Map<string, unknown>();
   const place = [site.provider?.alias && `via-${site.provider.alias}`, site.region];
   const id = [...question, ...place.filter((part) => part !== undefined)];
-  const key = JSON.stringify(id);
-  if (!sources.has(key)) {
+  return stateOf(stack, `lookup ${JSON.stringify(id)}`, () =>
     // A token has no stable spelling, so such a lookup is named after the first group that asks.
-    const source = id.some(isToken)
+    id.some(isToken)
       ? create(site, question.slice(0, 1))
-      : create(new Site(folder(stack, "aws-clusters")), id);
-    lookups.set(stack, sources.set(key, source));
-  }
-  return sources.get(key) as Source;
+      : create(new Site(folder(stack, "aws-clusters")), id),
+  );
 }

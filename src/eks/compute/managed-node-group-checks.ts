@@ -15,7 +15,7 @@ import {
 } from "../../terraform/problem.js";
 import { isToken, known, knownItems } from "../../terraform/expressions/tokens.js";
 import { minorOf, parseVersion } from "../../versions/version.js";
-import { partsOf } from "../cluster/parts.js";
+import { clusterState } from "../cluster/registry.js";
 import {
   amiArchitecture,
   amiFamily,
@@ -38,7 +38,7 @@ const RESERVED_LABEL = /^(eks\.amazonaws\.com|(.*\.)?(kubernetes|k8s)\.io)\//;
 const KUBELET_LABEL = /^(.*\.)?(node|kubelet|topology|beta)\.kubernetes\.io\//;
 
 export function* checkManagedNodeGroup(props: Props): Problems {
-  if (partsOf(props.cluster).outpost)
+  if (clusterState(props.cluster).outpost)
     yield error(
       "",
       "is a managed node group, which a local cluster on Outposts cannot have.",

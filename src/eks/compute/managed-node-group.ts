@@ -5,10 +5,9 @@ import { resourceName, type NameRule } from "../../aws/names.js";
 import type { Role } from "../../aws/role.js";
 import { AwsSite } from "../../aws/site.js";
 import { tf } from "../../terraform/expressions/expression.js";
-import { orderAtSynth } from "../../terraform/synth/ordering.js";
 import { readProps } from "../../terraform/props/props.js";
 import { isToken } from "../../terraform/expressions/tokens.js";
-import { parentName, partsOf, type Compute } from "../cluster/parts.js";
+import { parentName, clusterState } from "../cluster/registry.js";
 import { SHAPES } from "../shapes.generated.js";
 import { amiFamily, DEFAULT_AMI_TYPE, type AmiFamily } from "./ami.js";
 import { claimName, identify, withSuffix, type Identity } from "./identity.js";
@@ -25,6 +24,7 @@ import {
 import { createNodeRole, nodeVersion, sizesOf } from "./node-group.js";
 import { outputsOf } from "./outputs.js";
 import { buildUserData } from "./user-data/build.js";
+import { managedNodes } from "./describe-nodes.js";
 
 export interface EksManagedNodeGroupResources extends NodeGroupResources {
   readonly nodeGroup: EksNodeGroup;
@@ -35,12 +35,6 @@ const NODE_GROUP_NAME: NameRule = {
   maxLength: 63,
   pattern: /^[A-Za-z0-9][\w-]*$/,
   characters: "letters, digits, - and _, with a letter or digit first",
-};
-
-const EFFECTS = {
-  NO_SCHEDULE: "NoSchedule",
-  NO_EXECUTE: "NoExecute",
-  PREFER_NO_SCHEDULE: "PreferNoSchedule",
 };
 
 /** Nodes that EKS starts, joins, drains and updates, with their role and launch template. */
@@ -73,7 +67,13 @@ export class EksManagedNodeGroup extends NodeGroupBase {
     });
     const template = createTemplate(site, props, identity);
     const nodeGroup = createNodeGroup(site, props, identity, role, template);
-    partsOf(props.cluster).compute.push(asCompute(this, props, nodeGroup, role));
+    clusterState(props.cluster).compute.push({
+      construct: this,
+      nodes: managedNodes(this.node.path, props),
+      resource: nodeGroup,
+      roleArn: role.arn,
+      hasAccessEntry: props.cluster.authenticationMode !== "CONFIG_MAP",
+    });
 
     this.resources = { ...sharedResources(role, template), nodeGroup };
     this.iamRoleName = role.name;
@@ -136,7 +136,7 @@ function createNodeGroup(
   template?: NodeTemplate,
 ): EksNodeGroup {
   const { cluster, nodeRepairConfig, taints } = props;
-  const name = resourceName(site, {
+  const name = resourceName({
     rule: NODE_GROUP_NAME,
     prop: "",
     options: props,
@@ -147,6 +147,7 @@ function createNodeGroup(
     clusterName: parentName(cluster),
     nodeGroupName: name.config.name,
     nodeGroupNamePrefix: name.config.namePrefix,
+    checks: name.config.checks,
     nodeRoleArn: role.arn,
     subnetIds: props.subnetIds ?? cluster.subnetIds,
     scalingConfig: sizesOf(props),
@@ -169,8 +170,7 @@ function createNodeGroup(
     },
     dependsOn: [...role.grants, ...(template?.securityGroupRules ?? [])],
   });
-  orderAtSynth(nodeGroup, () => partsOf(cluster).beforeCompute);
-  return nodeGroup;
+  return site.guard(nodeGroup);
 }
 
 /** A Capacity Block has its instance type in the template. Any other group names its types itself. */
@@ -194,21 +194,4 @@ function image(
   const latest = (): string | undefined =>
     useLatestAmiReleaseVersion ? latestAmi(site, amiType, version, "release") : undefined;
   return { amiType, version, releaseVersion: props.amiReleaseVersion ?? latest() };
-}
-
-function asCompute(construct: Construct, props: Props, nodeGroup: EksNodeGroup, role: Role): Compute {
-  return {
-    kind: "managed",
-    construct,
-    resources: [nodeGroup],
-    roleArn: role.arn,
-    hasAccessEntry: props.cluster.authenticationMode !== "CONFIG_MAP",
-    os: familyOf(props) === "windows" ? "windows" : "linux",
-    labels: props.labels ?? {},
-    taints: Object.values(props.taints ?? {}).map((taint) => ({
-      ...taint,
-      effect: EFFECTS[taint.effect] ?? taint.effect,
-    })),
-    desiredSize: sizesOf(props).desiredSize,
-  };
 }

@@ -2,7 +2,7 @@ import type { RoleOptions } from "../../aws/role.js";
 import type { AwsSite } from "../../aws/site.js";
 import { warning } from "../../terraform/problem.js";
 import type { ICluster } from "../cluster/interface.js";
-import { partsOf } from "../cluster/parts.js";
+import { clusterState } from "../cluster/registry.js";
 
 /** The IAM role of nodes or of Fargate pods. */
 export interface NodeRoleOptions extends RoleOptions {
@@ -24,7 +24,7 @@ export function cniPolicies(
   if (options === undefined || options.attachCniPolicy === false) return {};
   if (cluster.ipFamily !== "ipv6")
     return { AmazonEKS_CNI_Policy: site.managedPolicy("AmazonEKS_CNI_Policy") };
-  const created = partsOf(cluster).cniIpv6PolicyArn;
+  const created = clusterState(cluster).cniIpv6PolicyArn;
   if (created === undefined) {
     const cause = `attaches the account's own ${CNI_IPV6_POLICY}, which this app does not create.`;
     const fix =

@@ -3,7 +3,7 @@ import { isExisting } from "../../aws/options.js";
 import { checkPattern } from "../../terraform/props/limits.js";
 import { error, propPath, warning, within, withoutEffect, type Problems } from "../../terraform/problem.js";
 import { knownItems } from "../../terraform/expressions/tokens.js";
-import { partsOf } from "../cluster/parts.js";
+import { clusterState } from "../cluster/registry.js";
 import {
   amiFamily,
   checkAmiExists,
@@ -82,7 +82,7 @@ function* checkIdentity(props: Props): Problems {
   }
   if (isExisting(props.iamRole) && wantsAccessEntry(props)) {
     const { existing } = props.iamRole;
-    const other = partsOf(props.cluster).compute.find(
+    const other = clusterState(props.cluster).compute.find(
       (group) => group.hasAccessEntry && group.roleArn === existing,
     );
     const cause = `is also the role of ${other?.construct.node.path}, and a role can have only one access entry.`;

@@ -8,7 +8,7 @@ import { isExisting, optionsOf } from "../../aws/options.js";
 import type { Role } from "../../aws/role.js";
 import { AwsSite } from "../../aws/site.js";
 import { readProps } from "../../terraform/props/props.js";
-import { parentName, partsOf, type Compute } from "../cluster/parts.js";
+import { parentName, clusterState } from "../cluster/registry.js";
 import { SHAPES } from "../shapes.generated.js";
 import { amiFamily, DEFAULT_AMI_TYPE } from "./ami.js";
 import { createAutoscalingGroup } from "./autoscaling-group.js";
@@ -21,7 +21,7 @@ import {
   sharedResources,
   type NodeGroupResources,
 } from "./node-group-base.js";
-import { createNodeRole, nodeVersion, sizesOf } from "./node-group.js";
+import { createNodeRole, nodeVersion } from "./node-group.js";
 import { outputsOf } from "./outputs.js";
 import {
   checkSelfManagedNodeGroup,
@@ -30,7 +30,7 @@ import {
 } from "./self-managed-node-group-checks.js";
 import type { SelfManagedNodeGroupProps as Props } from "./self-managed-node-group-options.js";
 import { buildUserData } from "./user-data/build.js";
-import { USER_DATA_PROPS } from "./user-data/checks.js";
+import { selfManagedNodes } from "./describe-nodes.js";
 
 export interface SelfManagedNodeGroupResources extends NodeGroupResources {
   readonly autoscalingGroup?: AutoscalingGroup;
@@ -114,7 +114,15 @@ export class SelfManagedNodeGroup extends NodeGroupBase {
     this.autoscalingGroupHealthCheckType = group?.healthCheckType;
     this.autoscalingGroupAvailabilityZones = group?.availabilityZones;
     this.autoscalingGroupVpcZoneIdentifier = group?.vpcZoneIdentifier;
-    partsOf(props.cluster).compute.push(asCompute(this, props));
+    site.guard(group ?? template.resource);
+    clusterState(props.cluster).compute.push({
+      construct: this,
+      nodes: selfManagedNodes(this.node.path, props),
+      resource: group,
+      accessEntry,
+      roleArn: role?.arn,
+      hasAccessEntry: accessEntry !== undefined,
+    });
   }
 
   /** Every output under the Terraform module's name for it, for a `TerraformOutput`. */
@@ -160,7 +168,7 @@ function createInstanceProfile(
   if (props.instanceProfile) return undefined;
   const options = optionsOf(props.iamRole) ?? {};
   return site.resource(IamInstanceProfile, [], {
-    ...resourceName(site, { rule: INSTANCE_PROFILE_NAME, prop: "iamRole", options, fallback }).config,
+    ...resourceName({ rule: INSTANCE_PROFILE_NAME, prop: "iamRole", options, fallback }).config,
     role: role.name,
     path: options.path,
     tags: site.tags(options.tags),
@@ -173,7 +181,7 @@ function createAccessEntry(site: AwsSite, props: Props, role: Role): EksAccessEn
   return site.resource(EksAccessEntry, [], {
     clusterName: parentName(props.cluster),
     principalArn: role.arn,
-    type: osOf(props) === "windows" ? "EC2_WINDOWS" : "EC2_LINUX",
+    type: amiFamily(props.amiType ?? DEFAULT_AMI_TYPE) === "windows" ? "EC2_WINDOWS" : "EC2_LINUX",
     tags: site.tags(),
   });
 }
@@ -203,24 +211,4 @@ function createTemplate(
       userData: family && buildUserData(site, { cluster, family, options: props, joins: true }),
     }),
   });
-}
-
-function osOf({ amiType = DEFAULT_AMI_TYPE }: Props): Compute["os"] {
-  return amiFamily(amiType) === "windows" ? "windows" : "linux";
-}
-
-function asCompute(construct: SelfManagedNodeGroup, props: Props): Compute {
-  const { autoscalingGroup, accessEntry } = construct.resources;
-  const isPlain =
-    !isExisting(props.launchTemplate) && USER_DATA_PROPS.every((name) => props[name] === undefined);
-  return {
-    kind: "self-managed",
-    construct,
-    resources: [autoscalingGroup, accessEntry].filter((resource) => resource !== undefined),
-    roleArn: construct.iamRoleArn,
-    hasAccessEntry: accessEntry !== undefined,
-    os: osOf(props),
-    ...(isPlain && { labels: {}, taints: [] }),
-    desiredSize: autoscalingGroup && sizesOf(props).desiredSize,
-  };
 }

@@ -1,19 +1,18 @@
-import type { EksPodIdentityAssociation } from "@cdktf/provider-aws/lib/eks-pod-identity-association/index.js";
 import { checkNamespace, checkObjectName } from "../../aws/kubernetes-syntax.js";
 import type { AwsSite } from "../../aws/site.js";
-import { associateRole, chooseIdentity, type Identity } from "../../kubernetes/identity.js";
+import { Identity } from "../../kubernetes/identity.js";
 import { error } from "../../terraform/problem.js";
 import type { Settled } from "./charts.js";
 import { createControllerRole, type ControllerRole } from "./controller-role.js";
 import { controllerStatements } from "./controller-statements.js";
 import { createInterruption, type Interruption } from "./interruption.js";
 import { createNodeSupport, type Nodes } from "./nodes.js";
+import { checkAtSynth } from "../../terraform/synth/synth.js";
 
 /** All that Karpenter needs in AWS. */
 export interface AwsSide {
   readonly identity: Identity;
   readonly role: ControllerRole;
-  readonly association?: EksPodIdentityAssociation;
   readonly interruption: Interruption;
   readonly nodes: Nodes;
 }
@@ -24,7 +23,13 @@ export function createAwsSide(site: AwsSite, props: Settled, podLabels: Record<s
     checkNamespace("namespace", props.namespace),
     checkObjectName("serviceAccount", props.serviceAccount),
   );
-  const identity = chooseIdentity(site, cluster, { ...props, podLabels });
+  const identity = new Identity(site, cluster, {
+    ...props,
+    serviceAccounts: [
+      { name: props.serviceAccount, id: createPodIdentityAssociation === false ? undefined : ["controller"] },
+    ],
+    podLabels,
+  });
   const nodes = createNodeSupport(site, props);
   const interruption = createInterruption(site, props, version);
   const statements = controllerStatements({
@@ -38,12 +43,12 @@ export function createAwsSide(site: AwsSite, props: Settled, podLabels: Record<s
     ssmParameterArns: props.amiIdSsmParameterArns,
   });
   const role = createControllerRole(site, props, identity, statements);
-  if (createPodIdentityAssociation && identity.kind === "irsa") {
-    site.check([
-      error("createPodIdentityAssociation", 'has no effect when identity is "irsa".', "Remove it."),
-    ]);
-  }
-  const association =
-    createPodIdentityAssociation === false ? undefined : associateRole(site, ["controller"], identity, role);
-  return { identity, role, association, interruption, nodes };
+  identity.bind(role);
+  const unused = error(
+    "createPodIdentityAssociation",
+    'has no effect when identity is "irsa".',
+    "Remove it.",
+  );
+  checkAtSynth(site.scope, () => (createPodIdentityAssociation && identity.kind === "irsa" ? [unused] : []));
+  return { identity, role, interruption, nodes };
 }

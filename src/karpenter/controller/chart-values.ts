@@ -3,6 +3,9 @@ import { ROLE_ANNOTATION } from "../../kubernetes/identity.js";
 import { error, propPath, warning, type Problems } from "../../terraform/problem.js";
 import { isPlainObject, isToken } from "../../terraform/expressions/tokens.js";
 import { isAtLeast, minorOf } from "../../versions/version.js";
+import type { ChartPods } from "../../scheduling/chart-pods.js";
+import { CRITICAL_ADDONS, LINUX, namedPods } from "../../scheduling/known-pods.js";
+import { NODE_POOL } from "../../scheduling/nodes.js";
 
 /** Values that the chart no longer reads, by the version that dropped them. */
 const DROPPED: readonly [path: string, since: string, fix?: string][] = [
@@ -42,6 +45,18 @@ export function stringsAt(values: Values | undefined, key: string): Record<strin
 /** The chart's name in its objects' labels. */
 export function appName(values: Values | undefined): string {
   return String(values?.nameOverride || "karpenter");
+}
+
+/** The controller's pods, as the chart has them. They refuse Karpenter's own nodes. */
+export function controllerPods(values: Values | undefined): ChartPods {
+  return namedPods(appName(values), {
+    replicas: 2,
+    replicasValue: "replicas",
+    nodeSelector: LINUX,
+    nodeAffinity: [{ key: NODE_POOL, operator: "DoesNotExist" }],
+    tolerations: [CRITICAL_ADDONS],
+    onePerNode: true,
+  });
 }
 
 /** Points the CRDs at the controller's Service, which the chart names after its release. */

@@ -1,7 +1,7 @@
 import type { Release } from "@cdktf/provider-helm/lib/release/index.js";
 import type { SsmParameter } from "@cdktf/provider-aws/lib/ssm-parameter/index.js";
 import type { AwsSite } from "../../aws/site.js";
-import { partsOf } from "../../eks/cluster/parts.js";
+import { clusterState } from "../../eks/cluster/registry.js";
 import {
   checkNoSettings,
   mergeValues,
@@ -9,16 +9,16 @@ import {
   type Values,
 } from "../../kubernetes/chart-options.js";
 import { checkDescription, createRelease } from "../../kubernetes/release.js";
-import type { Dependency } from "../../terraform/synth/ordering.js";
-import { error, warning, within } from "../../terraform/problem.js";
+import { error, warning, within, type Problems } from "../../terraform/problem.js";
 import { karpenterChartVersion } from "../../versions/karpenter.js";
-import { checkChartValues, crdValues } from "./chart-values.js";
+import { checkChartValues, controllerPods, crdValues } from "./chart-values.js";
 import type { KarpenterProps } from "../props.js";
 import { guardKarpenter, recordVersion } from "./upgrade-guard.js";
 
-interface Charts {
+export interface Charts {
   readonly crds?: ChartDescription;
-  readonly controller: ChartDescription;
+  /** Its values change when a Fargate profile that is declared later selects the controller. */
+  readonly controller: ChartDescription & { values: Values };
 }
 
 export interface Releases {
@@ -37,7 +37,7 @@ export function describeCharts(site: AwsSite, props: Settled, ours: Values): Cha
   const source = { namespace, repository, version: karpenterChartVersion(version) };
   const controller = { ...source, name, chart: "karpenter", values: mergeValues(ours, props.values) };
   if (crds === false) return { controller };
-  if (partsOf(props.cluster).autoMode) {
+  if (clusterState(props.cluster).autoMode) {
     const cause =
       "installs CRDs over those of EKS Auto Mode, and a destroy would delete Auto Mode's pools too.";
     site.check([
@@ -51,29 +51,31 @@ export function describeCharts(site: AwsSite, props: Settled, ours: Values): Cha
   };
 }
 
-/** The CRDs first. The controller waits for `needs`, so that they outlive it and the nodes that it has to remove. */
-export function installCharts(
-  site: AwsSite,
-  props: Settled,
-  charts: Charts,
-  needs: (Dependency | undefined)[],
-): Releases {
+export const CONTROLLER = ["controller"];
+const API_GROUPS = ["karpenter.sh", "karpenter.k8s.aws"];
+
+/** The CRDs, then the controller. Its objects wait for both. */
+export function installCharts(site: AwsSite, props: Settled, charts: Charts): Releases {
   const { cluster, version, upgradeGuard = true } = props;
-  if (upgradeGuard) guardKarpenter(site, cluster, version);
-  const crdRelease = charts.crds && installCrds(site, props, charts.crds);
+  const checks = upgradeGuard ? guardKarpenter(site, cluster, version) : [];
+  const crdRelease = charts.crds && installCrds(site, props, charts.crds, checks);
   const release = createRelease(site, cluster, {
     // Not the bare id: a hand-written helm_release.karpenter has to be forgotten while this one is imported.
-    id: ["controller"],
+    id: CONTROLLER,
     prop: "",
     chart: charts.controller,
     settings: { skipCrds: true, ...props },
-    dependsOn: [crdRelease, ...needs],
+    pods: [controllerPods(props.values)],
+    apiGroups: API_GROUPS,
+    serviceAccounts: [props.serviceAccount],
+    dependsOn: [crdRelease],
+    checks: crdRelease ? [] : checks,
   });
   const versionRecord = upgradeGuard ? recordVersion(site, cluster, version, release) : undefined;
   return { crdRelease, release, versionRecord };
 }
 
-function installCrds(site: AwsSite, props: Settled, chart: ChartDescription): Release {
+function installCrds(site: AwsSite, props: Settled, chart: ChartDescription, checks: Problems): Release {
   const { repositoryLogin, repositoryCaFile, repositoryCertFile, repositoryKeyFile, verify, keyring } = props;
   const { createNamespace, maxHistory, timeout, upgradeInstall, crds } = props;
   const source = {
@@ -86,7 +88,15 @@ function installCrds(site: AwsSite, props: Settled, chart: ChartDescription): Re
   };
   const takeOwnership = (crds || undefined)?.takeOwnership ?? true;
   const settings = { ...source, createNamespace, maxHistory, timeout, upgradeInstall, takeOwnership };
-  return createRelease(site, props.cluster, { id: ["crds"], prop: crdProp(props), chart, settings });
+  return createRelease(site, props.cluster, {
+    id: ["crds"],
+    prop: crdProp(props),
+    chart,
+    settings,
+    checks,
+    pods: [],
+    apiGroups: [],
+  });
 }
 
 /** With `gitOps` the charts are only described. */

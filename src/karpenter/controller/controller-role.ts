@@ -1,6 +1,6 @@
 import type { IamPolicy } from "@cdktf/provider-aws/lib/iam-policy/index.js";
 import { IamRolePolicy } from "@cdktf/provider-aws/lib/iam-role-policy/index.js";
-import { checkArn, checkArns } from "../../aws/formats.js";
+import { checkArn, checkArnPatterns } from "../../aws/formats.js";
 import { derivedName, POLICY_NAME, resourceName } from "../../aws/names.js";
 import { isExisting, optionsOf } from "../../aws/options.js";
 import {
@@ -13,7 +13,7 @@ import {
 import { attachPolicy, createRole, type Role } from "../../aws/role.js";
 import type { AwsSite } from "../../aws/site.js";
 import { checkStatements, policyDocument, toIamStatement, type IamStatement } from "../../aws/statements.js";
-import { trustStatement, type Identity } from "../../kubernetes/identity.js";
+import type { Identity } from "../../kubernetes/identity.js";
 import { tf } from "../../terraform/expressions/expression.js";
 import { orderAfter } from "../../terraform/synth/ordering.js";
 import { within, withoutEffect, type Problems } from "../../terraform/problem.js";
@@ -41,12 +41,12 @@ export function createControllerRole(
     options: props.iamRole,
     defaultName: derivedName("iamRole.name", DEFAULT_NAME),
     defaults: { description: "Karpenter controller IAM role" },
-    trust: [trustStatement(identity)],
+    trust: identity.trust,
   });
-  return { ...role, policies: grantRights(site, props, role, statements) };
+  return { ...role, policies: grantPermissions(site, props, role, statements) };
 }
 
-function grantRights(
+function grantPermissions(
   site: AwsSite,
   props: KarpenterProps,
   role: Role,
@@ -67,7 +67,7 @@ function grantRights(
     attachPolicy(site, role, [ID], iamPolicy.existing);
     return {};
   }
-  site.check(checkArns("amiIdSsmParameterArns", props.amiIdSsmParameterArns));
+  site.check(checkArnPatterns("amiIdSsmParameterArns", props.amiIdSsmParameterArns));
   if (props.enableInlinePolicy) {
     grantInline(site, props, role, iamPolicy, Object.values(statements).flat());
     return {};
@@ -127,7 +127,7 @@ function grantInline(
     checkSize("enableInlinePolicy", [...statements, ...roleStatements], "inline"),
   );
   const fallback = derivedName("iamPolicy.name", DEFAULT_NAME);
-  const { config } = resourceName(site, { rule: POLICY_NAME, prop: "iamPolicy", options, fallback });
+  const { config } = resourceName({ rule: POLICY_NAME, prop: "iamPolicy", options, fallback });
   role.grants.push(
     site.resource(IamRolePolicy, id, {
       ...config,

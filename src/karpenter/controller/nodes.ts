@@ -10,9 +10,10 @@ import { createRole, nameInArn, type Role } from "../../aws/role.js";
 import { createRule } from "../../aws/security-group.js";
 import type { AwsSite } from "../../aws/site.js";
 import { trustServices } from "../../aws/statements.js";
-import { parentName, partsOf } from "../../eks/cluster/parts.js";
+import { parentName, clusterState } from "../../eks/cluster/registry.js";
 import { cniPolicies } from "../../eks/compute/node-role.js";
-import { error, warning, withoutEffect, type Problems } from "../../terraform/problem.js";
+import { error, withoutEffect, type Problems } from "../../terraform/problem.js";
+import { follow } from "../../eks/cluster/state.js";
 import { checkAtSynth } from "../../terraform/synth/synth.js";
 import type { KarpenterProps } from "../props.js";
 
@@ -84,7 +85,7 @@ function* checkAccessEntry({ cluster }: KarpenterProps, role: Role): Problems {
       "Set it to false, and map nodeIamRoleArn in the aws-auth ConfigMap.",
     );
   }
-  const group = partsOf(cluster).compute.find(
+  const group = clusterState(cluster).compute.find(
     ({ roleArn, hasAccessEntry }) => hasAccessEntry && roleArn === role.arn,
   );
   if (group) {
@@ -117,7 +118,7 @@ function createInstanceProfile(
   const options = { useNamePrefix, ...instanceProfile };
   site.check(checkIamOptions(prop, options));
   const resource = site.resource(IamInstanceProfile, "node", {
-    ...resourceName(site, { rule: INSTANCE_PROFILE_NAME, prop, options, fallback }).config,
+    ...resourceName({ rule: INSTANCE_PROFILE_NAME, prop, options, fallback }).config,
     path: options.path ?? path ?? "/",
     role: role.name,
     tags: site.tags(tags, options.tags),
@@ -135,15 +136,6 @@ function createFargateRules(site: AwsSite, props: KarpenterProps): SecurityGroup
       site.check([error(prop, "has no effect on a cluster with no node security group.", "Remove it.")]);
     return [];
   }
-  if (!(wanted ?? cluster.fargateSelectors.length > 0)) {
-    const cause =
-      "was decided before a Fargate profile was added, so its pods and Karpenter's nodes cannot talk.";
-    const late = warning("karpenter-fargate-rules", prop, cause, "Set it to true, or add the profile first.");
-    checkAtSynth(site.scope, () =>
-      wanted === undefined && cluster.fargateSelectors.length > 0 ? [late] : [],
-    );
-    return [];
-  }
   const allowAll = (
     id: string,
     to: string,
@@ -157,8 +149,17 @@ function createFargateRules(site: AwsSite, props: KarpenterProps): SecurityGroup
       sourceSecurityGroupId,
       description,
     });
-  return [
-    allowAll("fargate-to-nodes", nodes, fargate, "Fargate pods to nodes"),
-    allowAll("nodes-to-fargate", fargate, nodes, "Nodes to Fargate pods"),
-  ];
+  const rules: SecurityGroupRule[] = [];
+  const state = clusterState(cluster);
+  const update = (): void => {
+    if (rules.length > 0 || !(wanted ?? cluster.fargateSelectors.length + state.fargateSelectors.length > 0))
+      return;
+    rules.push(
+      allowAll("fargate-to-nodes", nodes, fargate, "Fargate pods to nodes"),
+      allowAll("nodes-to-fargate", fargate, nodes, "Nodes to Fargate pods"),
+    );
+  };
+  update();
+  follow(state, "Fargate profiles", update);
+  return rules;
 }

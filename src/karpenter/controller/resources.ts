@@ -37,11 +37,13 @@ export interface KarpenterResources {
 }
 
 export function resourcesOf(aws?: AwsSide, releases?: Releases): KarpenterResources {
-  const { role, association, interruption, nodes } = aws ?? {};
+  const { role, identity, interruption, nodes } = aws ?? {};
   return {
     iamRole: role?.resource,
     iamPolicies: role?.policies ?? {},
-    podIdentityAssociation: association,
+    get podIdentityAssociation() {
+      return identity?.associations[0];
+    },
     queue: interruption?.queue,
     queuePolicy: interruption?.policy,
     eventRules: interruption?.rules ?? {},

@@ -14,19 +14,16 @@ import { atPlan, type Problems } from "../../terraform/problem.js";
 import { KARPENTER_STOPS } from "../../versions/karpenter.js";
 import { isAtLeast, plainVersion } from "../../versions/version.js";
 
-/**
- * Makes the plan fail if Karpenter would skip a stop.
- * Call it just before creating the first release: the checks go on that resource, so `-target` cannot skip them.
- */
-export function guardKarpenter(site: AwsSite, cluster: ICluster, version: string): void {
+/** The checks that fail the plan if Karpenter would skip a stop. They go on the first release, so that `-target` cannot skip them. */
+export function guardKarpenter(site: AwsSite, cluster: ICluster, version: string): Problems {
   const deployed = deployedKarpenter(site, cluster.name);
-  site.check(skippedStops(deployed, plainVersion(version)));
   new PlanWarning(
     site.scope,
     "version-record",
     tf`${deployed} != "" || !contains(${existingClusters(site)}, ${cluster.name})`,
     `[${site.scope.node.path}] No Karpenter version is recorded for this cluster yet, so the move to ${version} was not checked. That is fine if Karpenter is new here, or runs that version already.`,
   );
+  return skippedStops(deployed, plainVersion(version));
 }
 
 /** Written after the controller's release, so that a failed upgrade leaves the old version on record. */

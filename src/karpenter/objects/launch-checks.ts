@@ -13,7 +13,7 @@ import type { Ec2NodeClassSpec } from "./node-class-spec.js";
 import type { KarpenterProps } from "../props.js";
 import { byRule, checkEach, ruleError } from "./spec-rules.js";
 
-/** Holds a node class to the cluster and to the controller's rights, which the API server knows nothing of. */
+/** Holds a node class to the cluster and to the controller's permissions, which the API server knows nothing of. */
 export function* checkLaunch(spec: Ec2NodeClassSpec, props: KarpenterProps, nodeRole: Role): Problems {
   const { cluster, version } = props;
   const kubernetes = cluster.kubernetesVersion ?? "";
@@ -67,9 +67,11 @@ export function* checkGate(
 }
 
 /** Without `iam:PassRole` on a class's role an apply passes, and only the controller's log shows why no node comes. */
-export function* checkRole(role: string | undefined, props: KarpenterProps, nodeRole: Role): Problems {
+export function* checkRole(given: string | undefined, props: KarpenterProps, nodeRole: Role): Problems {
+  // Karpenter strips a path before it adds the role to an instance profile (instanceprofile.go).
+  const role = given?.startsWith("arn:") ? given : given?.replace(/^.*\//, "");
   if (role === undefined || role === nodeRole.name) return;
-  if (role.startsWith("arn:") || (role.includes("/") && !isToken(role))) {
+  if (role.startsWith("arn:")) {
     yield ruleError(
       "pass-role",
       "role",
@@ -111,7 +113,7 @@ function* checkParameters({ amiSelectorTerms }: Ec2NodeClassSpec, props: Karpent
   });
 }
 
-/** Whether rights beyond ours may allow the action on the resource of this name. What synth cannot read may. */
+/** Whether permissions beyond ours may allow the action on the resource of this name. What synth cannot read may. */
 function mayBeGranted(props: KarpenterProps, action: string, name: string): boolean {
   const role = optionsOf(props.iamRole);
   const policy = optionsOf(props.iamPolicy);

@@ -4,9 +4,8 @@ import { checkObjectName } from "../../aws/kubernetes-syntax.js";
 import { AwsSite } from "../../aws/site.js";
 import type { Values } from "../../kubernetes/chart-options.js";
 import { checkManifest, createManifest, type ManifestOptions } from "../../kubernetes/manifest.js";
-import { workloadsOf } from "../../kubernetes/workload-order.js";
 import { tf } from "../../terraform/expressions/expression.js";
-import { orderAtSynth, type Dependency } from "../../terraform/synth/ordering.js";
+import type { Dependency } from "../../terraform/synth/ordering.js";
 import { error, within, type Problems } from "../../terraform/problem.js";
 import { readProps } from "../../terraform/props/props.js";
 import { report } from "../../terraform/synth/report.js";
@@ -115,7 +114,8 @@ export class Objects {
     }
     const nodeClassRef = { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name };
     const template = { ...spec.template, spec: { ...spec.template.spec, nodeClassRef } };
-    this.apply(object, manifestOf(object, "karpenter.sh/v1", { ...spec, template }));
+    const [os] = this.constraintsOf(nodeClass)[0]?.values ?? [];
+    this.apply(object, manifestOf(object, "karpenter.sh/v1", { ...spec, template }), {}, os);
   }
 
   addManifest(object: KarpenterObject, input: RawObject): void {
@@ -143,8 +143,12 @@ export class Objects {
     this.apply(object, manifest, options);
   }
 
-  /** A class goes only after the pools that use it, whose nodes hold its finalizer. */
-  private apply(object: KarpenterObject, manifest: Values, options: ManifestOptions = {}): void {
+  private apply(
+    object: KarpenterObject,
+    manifest: Values,
+    options: ManifestOptions = {},
+    nodeOs?: string,
+  ): void {
     const { props, release, manifests } = this.installation;
     if (isToken(object.name)) {
       report(object, [
@@ -158,14 +162,9 @@ export class Objects {
     manifests.push(manifest);
     if (!release) return;
     const site = new AwsSite(object, { dependsOn: [release], provider: props.provider }, props.cluster);
-    const resource = createManifest(site, props.cluster, [], manifest, options);
-    object.resources.manifest = resource;
-    if (object.kind !== "NodePool") return;
-    const className = valueAt(manifest, "spec", "template", "spec", "nodeClassRef", "name");
-    orderAtSynth(resource, () =>
-      [...this.families.keys()].filter(({ name }) => name === className || isToken(className)),
+    object.resources.manifest = site.guard(
+      createManifest(site, props.cluster, [], manifest, options, nodeOs),
     );
-    workloadsOf(props.cluster).nodeSources.push(resource);
   }
 
   private classDefaults({ role, instanceProfile }: Ec2NodeClassSpec): Values {

@@ -36,6 +36,17 @@ export function holdsToken(value: unknown): boolean {
   );
 }
 
+const UNKNOWN = Symbol("unknown");
+
+/** The same data with a symbol in place of each token, for readers that take what they do not expect as unknown. */
+export function withTokensHidden(value: unknown): unknown {
+  if (isToken(value)) return UNKNOWN;
+  if (Array.isArray(value)) return value.map(withTokensHidden);
+  if (!isPlainObject(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, withTokensHidden(item)] as const);
+  return entries.some(([key]) => isToken(key)) ? UNKNOWN : Object.fromEntries(entries);
+}
+
 /** Splits text at its string tokens: even places hold text, odd places hold one token each. */
 export function splitAtTokens(text: string): string[] {
   return text.split(/(\$\{TfToken\[[\w:.-]+\]\})/);

@@ -35,12 +35,28 @@ export function readProps<Props>(
   props: Props,
   prop = "",
 ): Props {
+  const { copy, planChecks } = readOptions(scope, shapes, type, props, prop);
+  report(scope, planChecks);
+  return copy;
+}
+
+/** The same for the options of one part, whose resource gets the checks that only a plan can make. */
+export function readOptions<Props>(
+  scope: Construct,
+  shapes: Shapes,
+  type: string,
+  props: Props,
+  prop: string,
+): { copy: Props; planChecks: Problem[] } {
   const reader = new PropsReader(shapes);
   const shape = { named: type };
   const copy = reader.read(props ?? {}, shape, prop) ?? reader.standIn(shape);
-  report(scope, reader.problems);
+  report(
+    scope,
+    reader.problems.filter(({ condition }) => !condition),
+  );
   if (reader.stuck || reader.values > MAX_VALUES) failNow(scope);
-  return copy as Props;
+  return { copy: copy as Props, planChecks: reader.problems.filter(({ condition }) => condition) };
 }
 
 class PropsReader {

@@ -1,20 +1,18 @@
 import type { IConstruct } from "constructs";
-
-const claims = new WeakMap<IConstruct, Map<string, string>>();
+import { stateOf } from "./app-state.js";
 
 /**
  * Takes a name of some kind that has to be unique within a cluster or a stack.
- * Gives the path of the construct that took it first, or undefined if it was free.
+ * Gives the key, or the path of the construct, that took it first, or undefined if it was free.
  */
 export function claim(
   among: IConstruct,
   kind: string,
   name: string,
-  claimant: IConstruct,
+  claimant: IConstruct | string,
 ): string | undefined {
-  const owners = claims.get(among) ?? new Map<string, string>();
-  const key = JSON.stringify([kind, name]);
-  const first = owners.get(key);
-  claims.set(among, owners.set(key, first ?? claimant.node.path));
+  const owners = stateOf(among, `claims of ${kind}`, () => new Map<string, string>());
+  const first = owners.get(name);
+  owners.set(name, first ?? (typeof claimant === "string" ? claimant : claimant.node.path));
   return first;
 }

@@ -1,0 +1,78 @@
+// An apply neither hangs nor blocks its own retry. Only the API server and its controllers take part.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { TerraformStack } from "cdktf";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { ClusterProviders, HelmChart, KubernetesManifest, type ICluster } from "../../src/index.js";
+import { plainCluster } from "../eks/compute/support.js";
+import { startSandbox, type Sandbox } from "../sandbox/index.js";
+import { newStack, synthJson } from "../support/synth.js";
+
+let sandbox: Sandbox;
+beforeAll(async () => {
+  sandbox = await startSandbox({ kubernetes: true });
+});
+afterAll(() => sandbox.stop());
+
+/** With no AWS provider, which nothing here needs and which takes seconds to start. */
+function configuration(add: (stack: TerraformStack, cluster: ICluster) => void): object {
+  const stack = newStack();
+  const cluster = plainCluster(stack);
+  new ClusterProviders(stack, "providers", {
+    cluster,
+    login: { method: "kubeconfig", path: sandbox.kubeconfig },
+  });
+  add(stack, cluster);
+  const json = synthJson(stack);
+  delete json.provider.aws;
+  delete json.terraform.required_providers.aws;
+  for (const manifest of Object.values<any>(json.resource.kubectl_manifest ?? {}))
+    manifest.timeouts = { create: "45s" };
+  return json;
+}
+
+it("ends its wait for a rollout that is over at once, and for an update that needs none", async () => {
+  const workloads = (label: string) =>
+    configuration((stack, cluster) => {
+      const labels = { app: "idle" };
+      const template = { metadata: { labels }, spec: { containers: [{ name: "pause", image: "pause" }] } };
+      const manifest = {
+        apiVersion: "apps/v1",
+        kind: "Deployment",
+        metadata: { name: "idle", labels: { label } },
+        spec: { replicas: 0, selector: { matchLabels: labels }, template },
+      };
+      new KubernetesManifest(stack, "idle", { cluster, manifest });
+    });
+  const terraform = sandbox.workspace(workloads("first"));
+  await terraform.apply();
+  await terraform.update(workloads("second")).apply();
+  const { body } = await sandbox.kubernetesApi("GET", "/apis/apps/v1/namespaces/default/deployments/idle");
+  expect(body.metadata.labels.label).toBe("second");
+  expect(body.status.observedGeneration).toBe(body.metadata.generation);
+});
+
+it("installs a chart whose first install failed", async () => {
+  const chart = join(sandbox.directory, "fragile");
+  mkdirSync(join(chart, "templates"), { recursive: true });
+  writeFileSync(join(chart, "Chart.yaml"), "apiVersion: v2\nname: fragile\nversion: 1.0.0\n");
+  for (const [name, key] of [
+    ["sound", "fine"],
+    ["fragile", "{{ .Values.key }}"],
+  ]) {
+    const text = `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: ${name} }\ndata: { "${key}": "x" }\n`;
+    writeFileSync(join(chart, "templates", `${name}.yaml`), text);
+  }
+  const release = (key: string, more = {}) =>
+    configuration(
+      (stack, cluster) => new HelmChart(stack, "fragile", { cluster, chart, values: { key }, ...more }),
+    );
+  const terraform = sandbox.workspace(release("not a key"));
+  await expect(terraform.apply()).rejects.toThrow(/a valid config key/);
+  await expect(terraform.update(release("key", { replace: false })).apply()).rejects.toThrow(
+    /cannot re-use a name/,
+  );
+  await terraform.update(release("key")).apply();
+  const { body } = await sandbox.kubernetesApi("GET", "/api/v1/namespaces/default/configmaps/fragile");
+  expect(body.data).toEqual({ key: "x" });
+});

@@ -1,0 +1,113 @@
+import type { IamStatement, PolicyStatement } from "../aws/statements.js";
+import type { ICluster } from "../eks/cluster/interface.js";
+import type { Values } from "../kubernetes/chart-options.js";
+import type { ChartPods } from "../scheduling/chart-pods.js";
+import type { Nodes } from "../scheduling/nodes.js";
+import type { AddonProps } from "./addon-props.js";
+
+/** A prop that one add-on has of its own. Synth holds it to this, as it does every other prop. */
+export interface PropDeclaration {
+  /**
+   * "strings" is a list. "resources" is a list of ARNs, wildcards allowed, that only says what the policy covers.
+   * "data" is any plain data.
+   */
+  readonly type: "string" | "number" | "boolean" | "strings" | "resources" | "data";
+  /** Whether it has to be given. @default false */
+  readonly required?: boolean;
+  /** The only values that a string may have. @default any @minItems 1 @literal */
+  readonly choices?: readonly string[];
+  /** The fewest items that a list may have. @default 0 @literal */
+  readonly minItems?: number;
+  /** Names under which a user may try it, such as a Terraform module's. They feed "did you mean". @default none */
+  readonly formerNames?: readonly string[];
+}
+
+/**
+ * The fixed facts of an add-on.
+ * @checked
+ */
+export interface AddonFacts {
+  /** The chart's name, which is also the release's. @literal */
+  readonly chart: string;
+  /** The chart's repository. */
+  readonly repository: string;
+  /** The chart's default version. */
+  readonly version: string;
+  /** The default namespace. */
+  readonly namespace: string;
+  /** The release's description. @default none */
+  readonly description?: string;
+  /**
+   * The service accounts that get the role: each name, under the dotted path of the value that holds its `name`
+   * and `annotations`. The prop `serviceAccount` renames the first.
+   * @default none, so there is no role
+   * @literal
+   */
+  readonly serviceAccounts?: Readonly<Record<string, string>>;
+  /** The role's default name. @default the chart's name */
+  readonly roleName?: string;
+  /** The role's default description. @default none */
+  readonly roleDescription?: string;
+  /** The policy's default description. @default none */
+  readonly policyDescription?: string;
+  /** More values, for when a Fargate profile selects the namespace. @default none */
+  readonly fargateValues?: Values;
+  /** Whether other charts and manifests wait for this one, whose webhook refuses objects until it runs. @default false */
+  readonly hasBlockingWebhook?: boolean;
+  /**
+   * The chart's workloads. They say where `tolerations` and `nodeSelector` go, and which nodes the release waits for.
+   * @default one, of which only the values `tolerations`, `nodeSelector` and `affinity` are known
+   */
+  readonly pods?: readonly ChartPods[];
+  /**
+   * The API groups of the chart's CRDs, such as "cert-manager.io". Objects of these groups wait for the release.
+   * @default unknown, so objects wait for it if nothing else is known to bring their CRD
+   * @literal
+   */
+  readonly apiGroups?: readonly string[];
+  /** The add-on's own props, by name. @default none @literal */
+  readonly props?: Readonly<Record<string, PropDeclaration>>;
+}
+
+/** What an add-on's values and permissions may depend on. Any of the strings may be a token. */
+export interface AddonContext<Props extends AddonProps = AddonProps> {
+  readonly props: Props;
+  readonly cluster: ICluster;
+  /** The chart's version. */
+  readonly version: string;
+  readonly region: string;
+  /** "aws", "aws-us-gov", "aws-cn" and so on. */
+  readonly partition: string;
+  readonly accountId: string;
+}
+
+/** What an add-on's check sees. It runs at synth, when the whole program is known. */
+export interface AddonCheckContext<Props extends AddonProps = AddonProps> extends AddonContext<Props> {
+  readonly namespace: string;
+  /** The chart's values, with the user's merged in. */
+  readonly values: Values;
+  /** All nodes of the cluster. Those of the kind "other" stand for any that the program does not describe. */
+  readonly nodes: readonly Nodes[];
+}
+
+/** Something that an add-on's check finds wrong. */
+export interface AddonProblem {
+  /** The prop that causes it. */
+  readonly prop: string;
+  /** What is wrong. It reads on from the prop's name: "is 0, so no logs are kept." */
+  readonly cause: string;
+  /** What to do, as a sentence. */
+  readonly fix: string;
+  /** Makes it a warning, which `acknowledgeWarning` silences by this id. @default none, so it stops synth */
+  readonly warningId?: string;
+}
+
+/** All that tells one add-on from another. */
+export interface AddonDefinition<Props extends AddonProps = AddonProps> extends AddonFacts {
+  /** The values that the chart needs in this cluster. @default none */
+  readonly values?: (context: AddonContext<Props>) => Values;
+  /** The permissions that its pods need, as `policyStatements` takes them or as IAM's JSON has them. @default none */
+  readonly statements?: (context: AddonContext<Props>) => readonly (PolicyStatement | IamStatement)[];
+  /** What else synth should find wrong. @default nothing */
+  readonly check?: (context: AddonCheckContext<Props>) => Iterable<AddonProblem>;
+}

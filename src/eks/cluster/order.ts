@@ -1,0 +1,285 @@
+// What in a cluster waits for what. A destroy runs the same order backwards.
+import { TerraformStack } from "cdktf";
+import type { IConstruct } from "constructs";
+import type { Nodes } from "../../scheduling/nodes.js";
+import { nodesFor } from "../../scheduling/placement.js";
+import type { Pod } from "../../scheduling/pods.js";
+import { addressSegment, qualifiedId } from "../../terraform/address.js";
+import { isToken } from "../../terraform/expressions/tokens.js";
+import { DEPENDS_ON_RANK, type Wait, type Waiter } from "../../terraform/synth/creation-order.js";
+import { nodesOf, type ClusterState, type Workload } from "./state.js";
+
+/** Those who wait, what they wait for, and a name that tells this from the other waits of its rule. */
+type Need = readonly [name: string, waiters: readonly Waiter[], prerequisites: readonly IConstruct[]];
+
+type Rule = (state: ClusterState) => Iterable<Need>;
+
+/** These hold even against a `dependsOn` that names a whole construct. */
+const FIRM_RULES: Readonly<Record<string, Rule>> = { networking, "node-class": nodeClasses };
+
+/** From the firmest need to the weakest, since a wait that would close a cycle is left out. */
+const RULES: Readonly<Record<string, Rule>> = {
+  namespace: declaredNamespaces,
+  crd: knownCrds,
+  identity: identities,
+  "chart-namespace": chartNamespaces,
+  access,
+  "add-ons": addonsAfterNodes,
+  "add-on-nodes": addonsAfterPools,
+  cluster: workloadsAfterCluster,
+  nodes: podsAfterNodes,
+  webhooks,
+  "other-crds": unknownCrds,
+};
+
+/** The API groups that a cluster serves with no CRD. */
+const BUILT_IN_GROUP =
+  /^[^.]*$|^(admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io$/;
+
+export function* waitsOf(state: ClusterState): Iterable<Wait> {
+  const rules = [...Object.entries(FIRM_RULES), undefined, ...Object.entries(RULES)];
+  for (const [place, [topic, rule] = []] of rules.entries()) {
+    const rank = DEPENDS_ON_RANK + place - rules.indexOf(undefined);
+    for (const [key, waiters, prerequisites] of rule?.(state) ?? []) {
+      const name = [qualifiedId(state.cluster), topic, ...(key ? [addressSegment(key)] : [])].join("__");
+      yield { name, rank, waiters, prerequisites };
+    }
+  }
+}
+
+/** A node is not ready without its CNI and its security group rules. */
+function* networking(state: ClusterState): Iterable<Need> {
+  yield ["", state.compute.flatMap(({ resource }) => resource ?? []), beforeCompute(state)];
+}
+
+/** A class goes only after the pools that use it, whose nodes hold its finalizer. */
+function* nodeClasses({ workloads }: ClusterState): Iterable<Need> {
+  const classes = workloads.filter(({ object }) => /^(EC2)?NodeClass$/.test(object?.kind ?? ""));
+  const byName = groupBy(classes, ({ object }) => [object?.name]);
+  for (const [name, pools] of groupBy(workloads, ({ pool }) => [pool?.className]))
+    yield [keyOf(name, pools), resourcesOf(pools), resourcesOf(isToken(name) ? classes : byName.get(name))];
+}
+
+function declaredNamespaces(state: ClusterState): Iterable<Need> {
+  return namespaces(state, (creators) => creators.filter(({ object }) => object), state.workloads);
+}
+
+/** A release that only installs CRDs is the best to wait for, since no pod of it can need the object. */
+function chartNamespaces(state: ClusterState): Iterable<Need> {
+  const choose = (creators: Workload[]): Workload[] => {
+    const withoutPods = creators.filter(({ pods }) => !pods);
+    return creators.some(({ object }) => object) ? [] : withoutPods.length > 0 ? withoutPods : creators;
+  };
+  return namespaces(
+    state,
+    choose,
+    state.workloads.filter((each) => each.createsNamespace === undefined),
+  );
+}
+
+function* namespaces(
+  { workloads }: ClusterState,
+  choose: (creators: Workload[]) => Workload[],
+  waiters: readonly Workload[],
+): Iterable<Need> {
+  const inside = groupBy(waiters, ({ namespace }) => [namespace]);
+  for (const [name, creators] of groupBy(workloads, ({ createsNamespace }) => [createsNamespace]))
+    yield [keyOf(name, creators), resourcesOf(inside.get(name)), resourcesOf(choose(creators))];
+}
+
+function* knownCrds({ workloads }: ClusterState): Iterable<Need> {
+  const objects = groupBy(workloads, ({ object }) => [object?.group]);
+  for (const [group, sources] of groupBy(workloads, ({ apiGroups }) => apiGroups ?? []))
+    yield [keyOf(group, sources), resourcesOf(objects.get(group)), resourcesOf(sources)];
+  // Any chart may hold objects of a kind that a manifest defines.
+  const definitions = workloads.filter(({ object }) => object?.kind === "CustomResourceDefinition");
+  yield ["", resourcesOf(workloads.filter(({ apiGroups }) => !apiGroups)), resourcesOf(definitions)];
+}
+
+/** An object whose CRD nothing is known to bring waits for every chart that may bring it. */
+function* unknownCrds({ workloads }: ClusterState): Iterable<Need> {
+  const known = new Set(workloads.flatMap(({ apiGroups }) => apiGroups ?? []));
+  const orphans = workloads.filter(
+    ({ object }) => object && !BUILT_IN_GROUP.test(object.group) && !known.has(object.group),
+  );
+  yield ["", resourcesOf(orphans), resourcesOf(workloads.filter(({ apiGroups }) => !apiGroups))];
+}
+
+/** A pod that starts before its role's association gets no credentials until it is restarted. */
+function* identities({ workloads, serviceAccountRoles }: ClusterState): Iterable<Need> {
+  const resources = (roles: typeof serviceAccountRoles): IConstruct[] =>
+    roles.flatMap((role) => role.resources()).filter((each) => each !== undefined);
+  for (const role of serviceAccountRoles)
+    if (role.usedBy) yield [role.usedBy.node.path, [role.usedBy], resources([role])];
+  // "*" stands for all accounts of a namespace, any of which a chart may use.
+  const roles = groupBy(serviceAccountRoles, ({ namespace, serviceAccount, usedBy }) =>
+    usedBy ? [] : [`${namespace}/${serviceAccount}`, `${namespace}/*`],
+  );
+  const users = groupBy(workloads, ({ pods, namespace, serviceAccounts = ["*"] }) =>
+    pods ? serviceAccounts.map((name) => `${namespace}/${isToken(name) ? "*" : name}`) : [],
+  );
+  for (const [account, waiters] of users)
+    yield [keyOf(account, waiters), resourcesOf(waiters), resources(roles.get(account) ?? [])];
+}
+
+/** Any entry may be the deployer's. But an entry beside another stack's workloads is no reason to wait for that stack. */
+function* access({
+  cluster,
+  access: entries,
+  foreign,
+  workloads,
+  awsAuth,
+  created,
+}: ClusterState): Iterable<Need> {
+  const waiters = [...resourcesOf(workloads), ...(awsAuth ? [awsAuth.configMap, awsAuth.read] : [])];
+  const waitersByStack = groupBy(waiters, (each) => [TerraformStack.of(each)]);
+  const all = [...entries.flatMap(({ resources }) => resources), ...foreign.access];
+  const isLocal = (stack: TerraformStack): boolean =>
+    stack !== TerraformStack.of(cluster) && waitersByStack.has(stack);
+  const byStack = [...groupBy(all, (each) => [TerraformStack.of(each)])];
+  yield ["", waiters, byStack.flatMap(([stack, here]) => (isLocal(stack) ? [] : here))];
+  for (const [stack, here] of byStack.filter(([each]) => isLocal(each)))
+    yield [`in-${stack.node.path}`, waitersByStack.get(stack) ?? [], here];
+  if (awsAuth && created) yield ["control-plane", [awsAuth.configMap, awsAuth.read], [created.controlPlane]];
+}
+
+/** Nodes, for which EKS writes rows of aws-auth, then that ConfigMap, then the add-ons that need nodes. */
+function* addonsAfterNodes(state: ClusterState): Iterable<Need> {
+  const { awsAuth } = state;
+  const addons = [...state.addons.values()].flatMap((addon) => (addon.beforeCompute ? [] : addon.resource));
+  yield ["", [...addons, ...(awsAuth ? [awsAuth.configMap, awsAuth.read] : [])], computeOf(state)];
+  if (awsAuth) yield ["aws-auth", addons, [awsAuth.configMap]];
+}
+
+/** An add-on that only a NodePool can take would stay degraded until the apply times out. */
+function* addonsAfterPools(state: ClusterState): Iterable<Need> {
+  const pools = poolsOf(state);
+  if (pools.size === 0) return;
+  const standing = nodesOf(state).filter(({ kind }) => kind !== "node-pool");
+  for (const [name, { resource, pods }] of state.addons) {
+    const homeless = pods.filter((pod) => !pod.isDaemonSet && nodesFor(pod, standing).answer === "none");
+    yield [name, [resource], homeless.flatMap((pod) => candidates(pod, pools, standing))];
+  }
+}
+
+function* workloadsAfterCluster(state: ClusterState): Iterable<Need> {
+  const { workloads, addons, foreign, awsAuth, nodeRules } = state;
+  const waiters = resourcesOf(workloads.filter((each) => !each.beforeCompute));
+  yield ["nodes", waiters, computeOf(state)];
+  yield [
+    "add-ons",
+    waiters,
+    [...[...addons.values()].map(({ resource }) => resource), ...foreign.addons.values()],
+  ];
+  yield [
+    "networking",
+    waiters,
+    [...nodeRules, ...beforeCompute(state), ...(awsAuth ? [awsAuth.configMap] : [])],
+  ];
+  // Karpenter's nodes may be the first in their subnets.
+  yield ["routes", resourcesOf(workloads.filter(({ pool }) => pool)), state.created?.routes ?? []];
+}
+
+/**
+ * Pods wait for all nodes that may take them, unless a group or a profile certainly does. They look no further
+ * than their own stack and the cluster's, if nodes there certainly take them.
+ */
+function* podsAfterNodes(state: ClusterState): Iterable<Need> {
+  const home = TerraformStack.of(state.cluster);
+  const sources = new Map([
+    ...poolsOf(state),
+    ...state.compute.flatMap(({ nodes, resource }) =>
+      resource && TerraformStack.of(resource) !== home ? [[nodes, resource] as const] : [],
+    ),
+  ]);
+  if (sources.size === 0) return;
+  const base = nodesOf(state).filter((nodes) => nodes.kind !== "node-pool" && !sources.has(nodes));
+  const byStack = groupBy([...sources], ([, resource]) => [TerraformStack.of(resource)]);
+  const needsOf = (pod: Pod, stack: TerraformStack): IConstruct[] => {
+    const near = new Map([...(byStack.get(home) ?? []), ...(byStack.get(stack) ?? [])]);
+    const { nodes } = nodesFor(pod, [...base, ...near.keys()]);
+    if (nodes.some(({ kind }) => kind !== "node-pool")) return [];
+    return candidates(pod, nodes.length > 0 ? near : sources, base);
+  };
+  const needs = state.workloads.flatMap(({ resource, pods, beforeCompute: isEarly }) => {
+    const waiting = isEarly ? [] : (pods?.() ?? []).filter(({ isDaemonSet }) => !isDaemonSet);
+    const prerequisites = [...new Set(waiting.flatMap((pod) => needsOf(pod, TerraformStack.of(resource))))];
+    return prerequisites.length > 0 ? [{ resource, prerequisites }] : [];
+  });
+  const alike = groupBy(needs, ({ prerequisites }) => [
+    prerequisites
+      .map(({ node }) => node.path)
+      .sort()
+      .join(),
+  ]);
+  for (const group of alike.values())
+    yield [firstPath(group), resourcesOf(group), group[0]?.prerequisites ?? []];
+}
+
+/** A namespace or a Secret of the kubernetes provider meets no webhook that could refuse it. */
+function* webhooks({ workloads }: ClusterState): Iterable<Need> {
+  const exposed = workloads.filter(
+    ({ resource, beforeCompute: isEarly }) =>
+      !isEarly && !/^kubernetes_(?!(service|ingress|manifest)(_v1)?$)/.test(resource.terraformResourceType),
+  );
+  yield [
+    "",
+    resourcesOf(exposed),
+    resourcesOf(workloads.filter(({ hasBlockingWebhook }) => hasBlockingWebhook)),
+  ];
+}
+
+/** The sources of all nodes that may take the pod. */
+function candidates(
+  pod: Pod,
+  sources: ReadonlyMap<Nodes, IConstruct>,
+  others: readonly Nodes[],
+): IConstruct[] {
+  const { nodes, undecided } = nodesFor(pod, [...others, ...sources.keys()]);
+  return [...nodes, ...undecided].flatMap((each) => sources.get(each) ?? []);
+}
+
+function beforeCompute({ nodeRules, addons, workloads }: ClusterState): IConstruct[] {
+  return [
+    ...nodeRules,
+    ...resourcesOf([...addons.values(), ...workloads].filter((each) => each.beforeCompute)),
+  ];
+}
+
+function computeOf({ compute, foreign }: ClusterState): IConstruct[] {
+  const ours = compute.flatMap(({ resource, accessEntry }) => [resource ?? [], accessEntry ?? []].flat());
+  return [...ours, ...foreign.compute];
+}
+
+function poolsOf({ workloads }: ClusterState): Map<Nodes, IConstruct> {
+  return new Map(workloads.flatMap(({ pool, resource }) => (pool ? [[pool.nodes, resource] as const] : [])));
+}
+
+function resourcesOf(parts: readonly { resource: Waiter }[] = []): Waiter[] {
+  return parts.map(({ resource }) => resource);
+}
+
+/** A token is spelt by the order of declaration, so it cannot name a wait. */
+function keyOf(name: string, parts: readonly { resource: Waiter }[]): string {
+  return isToken(name) ? firstPath(parts) : name;
+}
+
+function firstPath(parts: readonly { resource: Waiter }[]): string {
+  return parts.map(({ resource }) => resource.node.path).sort()[0] ?? "";
+}
+
+function groupBy<Item, Key>(
+  items: readonly Item[],
+  keysOf: (item: Item) => readonly (Key | undefined)[],
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) {
+      if (key === undefined) continue;
+      const group = groups.get(key);
+      if (group) group.push(item);
+      else groups.set(key, [item]);
+    }
+  }
+  return groups;
+}
