@@ -22,7 +22,7 @@ const json = synthStack(stack);
 
 describe.each([
   ["toHaveResource", [SqsQueue], [IamRole]],
-  ["toHaveResource", ["aws_sqs_queue"], ["aws_region"]],
+  ["toHaveResource", ["aws_sqs_queue"], ["aws_iam_role"]],
   [
     "toHaveResourceWithProperties",
     [SqsQueue, { name: "jobs" }],
@@ -86,6 +86,45 @@ describe("a misuse fails under .not too", () => {
 
   it.each([DataAwsRegion, class Construct {}, "SqsQueue", undefined])("with type %#", (type: any) => {
     expect(() => expect(json).not.toHaveResource(type)).toThrow("is not a resource");
+  });
+
+  it.each([
+    ["toHaveResource", "aws_eks_clustr", "Did you mean aws_eks_cluster?"],
+    ["toHaveResource", "aws_ekscluster", "Did you mean aws_eks_cluster?"],
+    ["toHaveResource", "aws-eks-cluster", "Did you mean aws_eks_cluster?"],
+    ["toHaveResource", "eks_cluster", "Did you mean aws_eks_cluster?"],
+    ["toHaveResource", "asw_eks_cluster", "Did you mean aws_eks_cluster?"],
+    ["toHaveResource", "aws_caller_identity", "There is no resource aws_caller_identity"],
+    ["toHaveResource", "helm_releas", "Did you mean helm_release?"],
+    ["toHaveResource", "kubectl_manifests", "Did you mean kubectl_manifest?"],
+    ["toHaveDataSource", "aws_regoin", "Did you mean aws_region?"],
+    ["toHaveProvider", "hlem", "Did you mean helm?"],
+  ])("%s with the misspelt type %s", (matcher, type, message) => {
+    expect(() => (expect(json).not as any)[matcher](type)).toThrow(message);
+  });
+
+  it("but not with a type that exists, or whose provider is unknown here", () => {
+    const types = "random_string local_file aws_s3_bucket aws_route53_record kubectl_manifest null_resource terraform_data";
+    for (const type of types.split(" ")) expect(json).not.toHaveResource(type);
+    expect(json).not.toHaveProvider("awscc");
+  });
+
+  it.each<[any, object, string]>([
+    [SqsQueue, { delaySecond: 5 }, "aws_sqs_queue has no argument delaySecond. Did you mean delaySeconds?"],
+    ["aws_sqs_queue", { delay_secs: 5 }, "has no argument delay_secs"],
+    ["aws_sqs_queue", { delayseconds: 5 }, "has no argument delayseconds"],
+    ["aws_sqs_queue", { arn: "x" }, "has no argument arn"],
+    ["aws_launch_template", { metadataOptions: { httpToken: "optional" } }, "metadata_options has no argument httpToken"],
+    ["aws_security_group", { ingress: expect.arrayContaining([expect.objectContaining({ cidr_block: [] })]) }, "ingress has no argument cidr_block"],
+    ["kubectl_manifest", { yamlBodi: {} }, "Did you mean yamlBody?"],
+  ])("with a misspelt property (%#)", (type, properties, message) => {
+    expect(() => expect(json).not.toHaveResourceWithProperties(type, properties)).toThrow(message);
+  });
+
+  it("but not with a property that the type takes", () => {
+    const rule = { self: true, ipv6CidrBlocks: [], from_port: 1 };
+    expect(json).not.toHaveResourceWithProperties("aws_security_group", { ingress: [rule], dependsOn: [], tags: { any: 1 } });
+    expect(json).not.toHaveResourceWithProperties("helm_release", { set: [{ name: "a" }], values: { any: 1 } });
   });
 
   it("with properties that would be ignored, or none", () => {

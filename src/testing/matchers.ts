@@ -1,5 +1,7 @@
 import { TerraformDataSource, TerraformProvider, TerraformResource, TerraformStack, Testing } from "cdktf";
 import { differences, show } from "./differences.js";
+import { DocumentReader } from "./documents.js";
+import { type Binding, bindingOf, checkProperties, type Kind } from "./schema.js";
 import { synthStack } from "./synth.js";
 
 /** A provider's class, such as `IamRole`, or its Terraform type, such as "aws_iam_role". */
@@ -16,7 +18,7 @@ const KINDS = {
   data: { noun: "data source", base: TerraformDataSource, isPresent: Testing.toHaveDataSource },
   provider: { noun: "provider", base: TerraformProvider, isPresent: Testing.toHaveProvider },
 };
-type Kind = keyof typeof KINDS;
+
 
 /** Each section of a stack holds its elements by type, then by name (providers: by position). */
 type StackJson = Partial<Record<Kind, Record<string, Record<string, unknown>>>>;
@@ -44,10 +46,16 @@ function typeName(kind: Kind, type: ElementType): string {
   );
 }
 
-function match(kind: Kind, subject: unknown, type: ElementType, properties?: object): MatcherResult {
+function match(kind: Kind, subject: unknown, type: ElementType, properties?: object, isNot = false): MatcherResult {
   const json = readStack(subject);
   const name = typeName(kind, type);
   const { noun, isPresent } = KINDS[kind];
+  const elements = json[kind]?.[name];
+  // Loading a class is slow for the largest types, so it is put off until something has to be checked.
+  if (!elements || properties) {
+    const binding = typeof type === "string" ? bindingOf(kind, name, elements !== undefined) : (type as unknown as Binding);
+    if (binding && properties) checkProperties(binding, name, properties, Object.values(elements ?? {}));
+  }
   const wanted = `${noun} ${name}${properties ? ` with ${show(properties)}` : ""}`;
   if (!isPresent(JSON.stringify(json), name)) {
     const types = Object.keys(json[kind] ?? {}).join(", ") || "none";
@@ -56,13 +64,21 @@ function match(kind: Kind, subject: unknown, type: ElementType, properties?: obj
       message: () => `Expected a ${wanted}, and found no ${name}. The stack's ${noun}s: ${types}.`,
     };
   }
-  const candidates = Object.entries(json[kind]?.[name] ?? {})
-    .map(([key, element]) => ({ address: `${name}.${key}`, wrong: differences(properties ?? {}, element) }))
+  const reader = new DocumentReader(json);
+  const candidates = Object.entries(elements ?? {})
+    .map(([key, element]) => ({ address: `${name}.${key}`, wrong: properties ? differences(properties, reader.read(name, element)) : [] }))
     .sort((a, b) => a.wrong.length - b.wrong.length);
   const matching = candidates.filter(({ wrong }) => wrong.length === 0).map(({ address }) => address);
   if (matching.length > 0)
     return { pass: true, message: () => `Expected no ${wanted}, and found ${matching.join(", ")}.` };
-  const nearest = candidates.slice(0, 3).map(({ address, wrong }) => [address, ...wrong].join("\n  "));
+  const describe = ({ address, wrong }: (typeof candidates)[number]): string =>
+    [address, ...wrong.map(({ text }) => text)].join("\n  ");
+  const undecided = candidates.find(({ wrong }) => wrong.every(({ isUnknown }) => isUnknown));
+  if (isNot && undecided)
+    throw new TypeError(
+      `Only Terraform can tell whether there is a ${wanted}. Add a property that rules out ${describe(undecided)}`,
+    );
+  const nearest = candidates.slice(0, 3).map(describe);
   return {
     pass: false,
     message: () => `Expected a ${wanted}. The nearest of ${candidates.length}:\n${nearest.join("\n")}`,
@@ -80,11 +96,11 @@ function presenceMatcher(kind: Kind): (subject: unknown, type: ElementType) => M
 function propertiesMatcher(
   kind: Kind,
 ): (subject: unknown, type: ElementType, properties: object) => MatcherResult {
-  return (subject, type, properties) => {
+  return function (this: { isNot?: boolean } | undefined, subject, type, properties) {
     if (typeof properties !== "object" || properties === null) {
       throw new TypeError("This matcher needs an object of properties as its second argument.");
     }
-    return match(kind, subject, type, properties);
+    return match(kind, subject, type, properties, this?.isNot);
   };
 }
 
