@@ -32,13 +32,14 @@ const LAYERS = {
     "migration",
     "commands/state",
   ],
+  "commands/move": ["migration", "commands/migrate", "commands/state"],
   "commands/init": [],
   sandbox: ["versions"],
   cli: [
     "sandbox",
     "versions",
     "migration",
-    ...["state", "findings", "upgrade", "review", "migrate", "init"].map((name) => `commands/${name}`),
+    ...["state", "findings", "upgrade", "review", "migrate", "move", "init"].map((name) => `commands/${name}`),
   ],
 };
 

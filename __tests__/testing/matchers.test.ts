@@ -104,7 +104,8 @@ describe("a misuse fails under .not too", () => {
   });
 
   it("but not with a type that exists, or whose provider is unknown here", () => {
-    const types = "random_string local_file aws_s3_bucket aws_route53_record kubectl_manifest null_resource terraform_data";
+    const types =
+      "random_string local_file aws_s3_bucket aws_route53_record kubectl_manifest null_resource terraform_data";
     for (const type of types.split(" ")) expect(json).not.toHaveResource(type);
     expect(json).not.toHaveProvider("awscc");
   });
@@ -114,8 +115,16 @@ describe("a misuse fails under .not too", () => {
     ["aws_sqs_queue", { delay_secs: 5 }, "has no argument delay_secs"],
     ["aws_sqs_queue", { delayseconds: 5 }, "has no argument delayseconds"],
     ["aws_sqs_queue", { arn: "x" }, "has no argument arn"],
-    ["aws_launch_template", { metadataOptions: { httpToken: "optional" } }, "metadata_options has no argument httpToken"],
-    ["aws_security_group", { ingress: expect.arrayContaining([expect.objectContaining({ cidr_block: [] })]) }, "ingress has no argument cidr_block"],
+    [
+      "aws_launch_template",
+      { metadataOptions: { httpToken: "optional" } },
+      "metadata_options has no argument httpToken",
+    ],
+    [
+      "aws_security_group",
+      { ingress: expect.arrayContaining([expect.objectContaining({ cidr_block: [] })]) },
+      "ingress has no argument cidr_block",
+    ],
     ["kubectl_manifest", { yamlBodi: {} }, "Did you mean yamlBody?"],
   ])("with a misspelt property (%#)", (type, properties, message) => {
     expect(() => expect(json).not.toHaveResourceWithProperties(type, properties)).toThrow(message);
@@ -123,8 +132,15 @@ describe("a misuse fails under .not too", () => {
 
   it("but not with a property that the type takes", () => {
     const rule = { self: true, ipv6CidrBlocks: [], from_port: 1 };
-    expect(json).not.toHaveResourceWithProperties("aws_security_group", { ingress: [rule], dependsOn: [], tags: { any: 1 } });
-    expect(json).not.toHaveResourceWithProperties("helm_release", { set: [{ name: "a" }], values: { any: 1 } });
+    expect(json).not.toHaveResourceWithProperties("aws_security_group", {
+      ingress: [rule],
+      dependsOn: [],
+      tags: { any: 1 },
+    });
+    expect(json).not.toHaveResourceWithProperties("helm_release", {
+      set: [{ name: "a" }],
+      values: { any: 1 },
+    });
   });
 
   it("with properties that would be ignored, or none", () => {

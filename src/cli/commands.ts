@@ -14,5 +14,6 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   },
   review: { summary: "Check a Terraform plan for harm to a cluster", load: () => import("./review.js") },
   migrate: { summary: "Move a live cluster from the Terraform modules", load: () => import("./migrate.js") },
+  move: { summary: "Move constructs' resources to another stack's state", load: () => import("./move.js") },
   sandbox: { summary: "Deploy with no AWS account", load: () => import("./sandbox.js") },
 };

@@ -111,6 +111,9 @@ function asText(report: MigrationReport, out: string): string {
 }
 
 function verdict({ safe, findings }: MigrationReport): string {
+  // Only this library's addresses have two underscores.
+  if (findings.some(({ kind, address }) => kind === "destroy" && /^(?!module\.)\w+\.[\w-]+__/.test(address)))
+    return "Do not apply yet. This library wrote that state: to rename a construct use movedFrom, and to put one in another stack use the move command.";
   if (!safe) return "Do not apply yet: see the errors above.";
   const hasUnchecked = findings.some(({ kind }) => kind === "unchecked");
   const scope = hasUnchecked ? ', as far as can be told without a plan: see the "unchecked" warnings' : "";

@@ -1,1 +1,2 @@
 export { Migration, type MigrationProps } from "./migration.js";
+export { movedFrom } from "./moved-from.js";

@@ -44,18 +44,24 @@ export interface Difference {
 /** An object may have more keys than expected, a list must have the same length, and `undefined` expects no such key. */
 export function differences(expected: unknown, actual: unknown, path = ""): Difference[] {
   const mismatch = (): Difference[] => [
-    { text: `${path}: expected ${show(expected)}, found ${show(actual)}`, isUnknown: expected !== undefined && holdsUnknown(actual) },
+    {
+      text: `${path}: expected ${show(expected)}, found ${show(actual)}`,
+      isUnknown: expected !== undefined && holdsUnknown(actual),
+    },
   ];
   if (isAsymmetric(expected)) {
     const results = FORMS.map((form) => expected.asymmetricMatch(inForm(actual, form)));
     return (expected.inverse ? results.every(Boolean) : results.some(Boolean)) ? [] : mismatch();
   }
   if (actual instanceof Embedded) {
-    const [data = [], single = [], ...others] = FORMS.map((form) => differences(expected, actual.forms[form], path));
+    const [data = [], single = [], ...others] = FORMS.map((form) =>
+      differences(expected, actual.forms[form], path),
+    );
     if ([data, single, ...others].some(({ length }) => length === 0)) return [];
     return actual instanceof UnknownDocument ? mismatch() : Array.isArray(expected) ? data : single;
   }
-  if (expected instanceof RegExp) return typeof actual === "string" && actual.search(expected) >= 0 ? [] : mismatch();
+  if (expected instanceof RegExp)
+    return typeof actual === "string" && actual.search(expected) >= 0 ? [] : mismatch();
   if (Array.isArray(expected)) {
     if (!Array.isArray(actual) || actual.length !== expected.length) return mismatch();
     return expected.flatMap((item, index) => differences(item, actual[index], `${path}[${index}]`));

@@ -30,7 +30,9 @@ export function inForm(value: unknown, form: Form): unknown {
 function mapLeaves(value: unknown, map: (leaf: unknown) => unknown, mapKey = (key: string) => key): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, map, mapKey));
   if (!isRecord(value) || value instanceof Embedded) return map(value);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [mapKey(key), mapLeaves(item, map, mapKey)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [mapKey(key), mapLeaves(item, map, mapKey)]),
+  );
 }
 
 const YAML_ARGUMENTS = ["values", "yaml_body", "configuration_values"];
@@ -88,7 +90,8 @@ export class DocumentReader {
   }
 
   private once(key: string, compute: () => unknown): unknown {
-    if (!this.known.has(key)) this.known.set(key, new Unknown(false)).set(key, compute() ?? new Unknown(false));
+    if (!this.known.has(key))
+      this.known.set(key, new Unknown(false)).set(key, compute() ?? new Unknown(false));
     return this.known.get(key);
   }
 }
@@ -102,14 +105,17 @@ function asData(value: unknown, isYaml: boolean): unknown {
   return mapLeaves(value, (leaf) => {
     if (leaf instanceof Document) return asData(leaf.content, false);
     const text = asText(leaf);
-    const content = typeof text === "string" && (isYaml || (leaf === value && /^\s*\{/.test(text))) && contentOf(text);
+    const content =
+      typeof text === "string" && (isYaml || (leaf === value && /^\s*\{/.test(text))) && contentOf(text);
     return isRecord(content) ? content : text;
   });
 }
 
 function encode(data: unknown, asYaml: boolean): string {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- most tests never need it
-  return asYaml ? (require("yaml") as typeof import("yaml")).stringify(data, { lineWidth: 0 }) : JSON.stringify(data);
+  return asYaml
+    ? (require("yaml") as typeof import("yaml")).stringify(data, { lineWidth: 0 })
+    : JSON.stringify(data);
 }
 
 /** IAM takes one value as a list of one, anywhere below a statement. */
@@ -126,7 +132,12 @@ function withBothForms(value: unknown, key = ""): unknown {
 function withMergedValues(list: unknown): unknown {
   const merge = (under: unknown, over: unknown): unknown =>
     isRecord(under) && isRecord(over)
-      ? { ...under, ...Object.fromEntries(Object.entries(over).map(([key, item]) => [key, merge(partAt(under, [key]), item)])) }
+      ? {
+          ...under,
+          ...Object.fromEntries(
+            Object.entries(over).map(([key, item]) => [key, merge(partAt(under, [key]), item)]),
+          ),
+        }
       : over;
   const unknown = itemsOf(list).find((item) => item instanceof UnknownDocument);
   const merged = unknown ?? itemsOf(inForm(list, "data")).filter(isRecord).reduce(merge, {});
@@ -145,8 +156,14 @@ export function expandDocuments(json: string): string {
     Object.fromEntries(
       Object.entries(section).map(([type, blocks]) => [
         type,
-        Object.fromEntries(Object.entries(blocks).map(([name, block]) => [name, inForm(reader.read(type, block), "data")])),
+        Object.fromEntries(
+          Object.entries(blocks).map(([name, block]) => [name, inForm(reader.read(type, block), "data")]),
+        ),
       ]),
     );
-  return JSON.stringify({ ...stack, resource: expand(stack.resource), data: expand(stack.data) }, undefined, 2);
+  return JSON.stringify(
+    { ...stack, resource: expand(stack.resource), data: expand(stack.data) },
+    undefined,
+    2,
+  );
 }

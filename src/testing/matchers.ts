@@ -19,7 +19,6 @@ const KINDS = {
   provider: { noun: "provider", base: TerraformProvider, isPresent: Testing.toHaveProvider },
 };
 
-
 /** Each section of a stack holds its elements by type, then by name (providers: by position). */
 type StackJson = Partial<Record<Kind, Record<string, Record<string, unknown>>>>;
 
@@ -46,14 +45,21 @@ function typeName(kind: Kind, type: ElementType): string {
   );
 }
 
-function match(kind: Kind, subject: unknown, type: ElementType, properties?: object, isNot = false): MatcherResult {
+function match(
+  kind: Kind,
+  subject: unknown,
+  type: ElementType,
+  properties?: object,
+  isNot = false,
+): MatcherResult {
   const json = readStack(subject);
   const name = typeName(kind, type);
   const { noun, isPresent } = KINDS[kind];
   const elements = json[kind]?.[name];
   // Loading a class is slow for the largest types, so it is put off until something has to be checked.
   if (!elements || properties) {
-    const binding = typeof type === "string" ? bindingOf(kind, name, elements !== undefined) : (type as unknown as Binding);
+    const binding =
+      typeof type === "string" ? bindingOf(kind, name, elements !== undefined) : (type as unknown as Binding);
     if (binding && properties) checkProperties(binding, name, properties, Object.values(elements ?? {}));
   }
   const wanted = `${noun} ${name}${properties ? ` with ${show(properties)}` : ""}`;
@@ -66,7 +72,10 @@ function match(kind: Kind, subject: unknown, type: ElementType, properties?: obj
   }
   const reader = new DocumentReader(json);
   const candidates = Object.entries(elements ?? {})
-    .map(([key, element]) => ({ address: `${name}.${key}`, wrong: properties ? differences(properties, reader.read(name, element)) : [] }))
+    .map(([key, element]) => ({
+      address: `${name}.${key}`,
+      wrong: properties ? differences(properties, reader.read(name, element)) : [],
+    }))
     .sort((a, b) => a.wrong.length - b.wrong.length);
   const matching = candidates.filter(({ wrong }) => wrong.length === 0).map(({ address }) => address);
   if (matching.length > 0)

@@ -16,7 +16,16 @@ export type Binding = new (scope: Construct, id: string, config: object) => obje
 
 const PROVIDERS = ["aws", "helm", "kubectl", "kubernetes", "local", "random", "tls"];
 const KUBECTL: Readonly<Record<string, unknown>> = { kubectl: KubectlProvider, kubectl_manifest: Manifest };
-const META_ARGUMENTS = ["alias", "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
+const META_ARGUMENTS = [
+  "alias",
+  "connection",
+  "count",
+  "depends_on",
+  "for_each",
+  "lifecycle",
+  "provider",
+  "provisioner",
+];
 
 const didYouMean = (word: string | undefined): string => (word === undefined ? "" : ` Did you mean ${word}?`);
 
@@ -61,7 +70,8 @@ export function bindingOf(kind: Kind, type: string, isInStack: boolean): Binding
   if (binding) return bindings.set(key, binding).get(key);
   if (isInStack) return undefined;
   const meant = folders ? nearest(type, [...folders.keys()]) : meantType(kind, provider, type);
-  if (folders || meant) throw new TypeError(`There is no ${kind === "data" ? "data source" : kind} ${type}.${didYouMean(meant)}`);
+  if (folders || meant)
+    throw new TypeError(`There is no ${kind === "data" ? "data source" : kind} ${type}.${didYouMean(meant)}`);
   return undefined;
 }
 
@@ -69,19 +79,32 @@ export function bindingOf(kind: Kind, type: string, isInStack: boolean): Binding
 function meantType(kind: Kind, provider: string, type: string): string | undefined {
   if (provider === "kubectl") return kind === "data" ? undefined : nearest(type, Object.keys(KUBECTL));
   const sorted = (word: string): string => [...word].sort().join("");
-  const near = PROVIDERS.find((name) => name !== provider && (distance(name, provider) === 1 || sorted(name) === sorted(provider)));
+  const near = PROVIDERS.find(
+    (name) => name !== provider && (distance(name, provider) === 1 || sorted(name) === sorted(provider)),
+  );
   if (near) return near + type.slice(provider.length);
   return foldersOf("aws", kind)?.has(`aws_${type}`) ? `aws_${type}` : undefined;
 }
 
 /** Throws for a property that the type does not take, at any depth of its blocks, unless one of the elements has it. */
-export function checkProperties(binding: Binding, type: string, properties: object, elements: readonly unknown[]): void {
+export function checkProperties(
+  binding: Binding,
+  type: string,
+  properties: object,
+  elements: readonly unknown[],
+): void {
   const scratch = new TerraformStack(new App({ outdir: ".", stackTraces: false }), "scratch");
   checkBlock(new binding(scratch, "element", {}), type, properties, elements, META_ARGUMENTS);
 }
 
 /** The bindings give a block a getter `xInput` for each argument, and a getter `x` for each nested block. */
-function checkBlock(block: object, path: string, expected: unknown, actual: readonly unknown[], extra: readonly string[] = []): void {
+function checkBlock(
+  block: object,
+  path: string,
+  expected: unknown,
+  actual: readonly unknown[],
+  extra: readonly string[] = [],
+): void {
   const inner = isAsymmetric(expected) ? expected.sample : expected;
   if (Array.isArray(inner)) return inner.forEach((item) => checkBlock(block, path, item, actual));
   if (!isRecord(inner) || inner instanceof RegExp) return;
@@ -91,7 +114,9 @@ function checkBlock(block: object, path: string, expected: unknown, actual: read
   const present = actual.flatMap(itemsOf).filter(isRecord);
   for (const [given, value] of Object.entries(inner)) {
     const key = terraformKey(given, {});
-    const getter = getters.find((name) => name.replace(/Attribute$/, "").toLowerCase() === key.replaceAll("_", ""));
+    const getter = getters.find(
+      (name) => name.replace(/Attribute$/, "").toLowerCase() === key.replaceAll("_", ""),
+    );
     const name = getter && terraformKey(getter.replace(/Attribute$/, ""), {});
     // The bindings do not show an underscore before a digit.
     const isArgument = name === key.replace(/_(?=\d)/g, "") || extra.includes(key);
@@ -100,7 +125,13 @@ function checkBlock(block: object, path: string, expected: unknown, actual: read
       throw new TypeError(`${path} has no argument ${given}.${didYouMean(nearest(given, names))}`);
     }
     const nested = getter && typeof value === "object" ? nestedBlock(block, getter) : undefined;
-    if (nested) checkBlock(nested, `${path}.${key}`, value, present.map((each) => partAt(each, [key])));
+    if (nested)
+      checkBlock(
+        nested,
+        `${path}.${key}`,
+        value,
+        present.map((each) => partAt(each, [key])),
+      );
   }
 }
 

@@ -14,7 +14,8 @@ export interface SynthWarning {
 /** Synthesizes, and gives the warnings of an app, a stack or a construct that are not acknowledged. */
 export function warningsOf(scope: IConstruct): SynthWarning[] {
   const constructs = scope.node.findAll();
-  for (const stack of [...scope.node.scopes, ...constructs.slice(1)].filter(TerraformStack.isStack)) synthStack(stack);
+  for (const stack of [...scope.node.scopes, ...constructs.slice(1)].filter(TerraformStack.isStack))
+    synthStack(stack);
   return constructs.flatMap(({ node }) =>
     node.metadata
       .filter(({ type }) => type === AnnotationMetadataEntryType.WARN)

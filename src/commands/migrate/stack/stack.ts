@@ -17,22 +17,28 @@ export interface Stack {
   readonly locals: JsonObject;
   readonly variables: JsonObject;
   readonly modules: JsonObject;
+  readonly moves: readonly { readonly from: string; readonly to: string }[];
+  /** What its `removed` blocks name. */
+  readonly removals: readonly string[];
+  /** Its backend's settings, as text to compare. */
+  readonly backend?: string;
 }
 
 const HOW_TO_MAKE = "Run cdktf synth, and give the folder cdktf.out/stacks/NAME.";
 
 /** The file of a stack that is given by its folder or by that file. */
-function stackFile(path: string): string {
+export function stackFile(path: string): string {
   const isFolder = path !== "-" && statSync(path, { throwIfNoEntry: false })?.isDirectory();
   return isFolder ? join(path, "cdk.tf.json") : path;
 }
 
-export function readStack(path: string): Stack {
+export function readStack(path: string, { mayBeEmpty = false } = {}): Stack {
   const file = stackFile(path);
   if (file !== "-" && !statSync(file, { throwIfNoEntry: false }))
     throw new Error(`${file} does not exist. ${HOW_TO_MAKE}`);
   const stack = stackOf(readJsonFile(file, HOW_TO_MAKE));
-  if (stack.resources.size === 0) throw new Error(`${file} is not a stack with resources. ${HOW_TO_MAKE}`);
+  if (stack.resources.size === 0 && !(mayBeEmpty && stack.providers.size > 0))
+    throw new Error(`${file} is not a stack with resources. ${HOW_TO_MAKE}`);
   return stack;
 }
 
@@ -52,6 +58,11 @@ export function stackOf(json: JsonObject): Stack {
     locals: objectOf(json.locals),
     variables: objectOf(json.variable),
     modules: objectOf(json.module),
+    moves: itemsOf(json.moved)
+      .map(objectOf)
+      .map(({ from, to }) => ({ from: String(from), to: String(to) })),
+    removals: itemsOf(json.removed).map((block) => String(objectOf(block).from)),
+    backend: JSON.stringify(partAt(json, ["terraform", "backend"]) ?? partAt(json, ["terraform", "cloud"])),
   };
 }
 
