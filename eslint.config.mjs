@@ -39,7 +39,9 @@ const LAYERS = {
     "sandbox",
     "versions",
     "migration",
-    ...["state", "findings", "upgrade", "review", "migrate", "move", "init"].map((name) => `commands/${name}`),
+    ...["state", "findings", "upgrade", "review", "migrate", "move", "init"].map(
+      (name) => `commands/${name}`,
+    ),
   ],
 };
 

@@ -16,11 +16,20 @@ async function deployed(...names: string[]): Promise<Workspace> {
 }
 
 async function move(from: Workspace, to: Workspace) {
-  const { exitCode, stdout } = await run(["move", "--from", from.directory, "--to", to.directory, "--apply", "--json"]);
+  const { exitCode, stdout } = await run([
+    "move",
+    "--from",
+    from.directory,
+    "--to",
+    to.directory,
+    "--apply",
+    "--json",
+  ]);
   return { exitCode, ...JSON.parse(stdout) };
 }
 
-const namesIn = async (terraform: Workspace) => (await terraform.state()).resources.map(({ name }: any) => name);
+const namesIn = async (terraform: Workspace) =>
+  (await terraform.state()).resources.map(({ name }: any) => name);
 
 beforeEach(() => {
   vi.stubEnv("TERRAFORM_BINARY_NAME", tool("terraform"));
@@ -31,7 +40,11 @@ afterEach(() => vi.unstubAllEnvs());
 test("adds to a stack that is deployed, keeps backups, and names what neither stack has", async () => {
   const [from, to] = [await deployed("stays", "goes", "lost"), await deployed("there")];
   const result = await move(from.update(stackOf("stays")), to.update(stackOf("there", "goes")));
-  expect(result).toMatchObject({ exitCode: 1, moving: ["terraform_data.goes"], abandoned: ["terraform_data.lost"] });
+  expect(result).toMatchObject({
+    exitCode: 1,
+    moving: ["terraform_data.goes"],
+    abandoned: ["terraform_data.lost"],
+  });
   expect(await namesIn(from)).toEqual(["lost", "stays"]);
   expect(await to.diff()).toBe("");
   expect(readdirSync(result.backups)).toEqual(["from.tfstate", "to.tfstate"]);
@@ -42,9 +55,14 @@ test("a run that is interrupted loses nothing, and the next one finishes it", as
   const from = (await deployed("stays", "goes")).update(stackOf("stays"));
   const to = workspace(stackOf("goes"));
   const failing = join(to.directory, "failing-terraform");
-  writeFileSync(failing, `#!/bin/sh\n[ "$2" = rm ] && exit 1\nexec '${tool("terraform")}' "$@"\n`, { mode: 0o755 });
+  writeFileSync(failing, `#!/bin/sh\n[ "$2" = rm ] && exit 1\nexec '${tool("terraform")}' "$@"\n`, {
+    mode: 0o755,
+  });
   vi.stubEnv("TERRAFORM_BINARY_NAME", failing);
-  expect(await move(from, to)).toMatchObject({ exitCode: 2, error: expect.stringContaining("run this again") });
+  expect(await move(from, to)).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining("run this again"),
+  });
   expect([await namesIn(from), await namesIn(to)]).toEqual([["goes", "stays"], ["goes"]]);
 
   vi.stubEnv("TERRAFORM_BINARY_NAME", tool("terraform"));
@@ -57,7 +75,10 @@ test("moves nothing if the second state has another resource at an address", asy
   const result = await move(from.update(stackOf("stays")), to.update(stackOf("both", "goes")));
   expect(result).toMatchObject({ exitCode: 1, applied: false, conflicts: ["terraform_data.both"] });
   expect([await namesIn(from), await namesIn(to)]).toEqual([["both", "goes", "stays"], ["both"]]);
-  expect(await move(from, from)).toMatchObject({ exitCode: 2, error: expect.stringContaining("the same state") });
+  expect(await move(from, from)).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining("the same state"),
+  });
 });
 
 test("works with OpenTofu and with backend blocks", async () => {

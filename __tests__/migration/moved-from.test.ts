@@ -2,7 +2,16 @@ import { SqsQueue } from "@cdktf/provider-aws/lib/sqs-queue/index.js";
 import { TerraformHclModule, type TerraformStack } from "cdktf";
 import { Construct } from "constructs";
 import { describe, expect, test } from "vitest";
-import { EksCluster, ExternalDns, HelmChart, Karpenter, MetricsServer, movedFrom, Rke2Cluster, Vpc } from "../../src/index.js";
+import {
+  EksCluster,
+  ExternalDns,
+  HelmChart,
+  Karpenter,
+  MetricsServer,
+  movedFrom,
+  Rke2Cluster,
+  Vpc,
+} from "../../src/index.js";
 import { newApp, newStack, problemsOf, synthJson, warningsOf } from "../support/synth.js";
 
 const at = (stack: TerraformStack, path: string): Construct =>
@@ -28,32 +37,58 @@ describe("a construct with all kinds of parts", () => {
     if (formerPath) movedFrom(scope, formerPath);
     const vpc = new Vpc(scope, "vpc", { name: "net" });
     const network = { vpcId: vpc.vpcId, subnetIds: vpc.privateSubnets };
-    const cluster = new EksCluster(scope, "eks", { name: "prod", kubernetesVersion: "1.35", ...network, enableClusterCreatorAdminPermissions: true, addons: { coredns: {}, "eks-pod-identity-agent": {} }, eksManagedNodeGroups: { "a.b": {} } });
+    const cluster = new EksCluster(scope, "eks", {
+      name: "prod",
+      kubernetesVersion: "1.35",
+      ...network,
+      enableClusterCreatorAdminPermissions: true,
+      addons: { coredns: {}, "eks-pod-identity-agent": {} },
+      eksManagedNodeGroups: { "a.b": { name: "ab" } },
+    });
     const karpenter = new Karpenter(scope, "karpenter", { cluster, version: "1.14.1" });
     karpenter.addNodePool("web", "default", { template: { spec: { requirements: [] } } });
     new ExternalDns(scope, "dns", { cluster, route53ZoneArns: ["arn:aws:route53:::hostedzone/Z1"] });
     new MetricsServer(scope, "metrics", { cluster, gitOps: true });
-    new Rke2Cluster(scope, "rke2", { clusterName: "edge", vpcId: vpc.vpcId, subnets: vpc.privateSubnets, rke2Version: "v1.35.7+rke2r1" });
+    new Rke2Cluster(scope, "rke2", {
+      clusterName: "edge",
+      vpcId: vpc.vpcId,
+      subnets: vpc.privateSubnets,
+      rke2Version: "v1.35.7+rke2r1",
+    });
     new SqsQueue(scope, "mine");
     new SqsQueue(scope, "pinned").overrideLogicalId("pinned");
     new TerraformHclModule(scope, "bucket", { source: "terraform-aws-modules/s3-bucket/aws" });
     const other = newStack({ app, id: "other" });
-    new HelmChart(other, "web", { cluster, chart: "web", repository: "https://charts.test", version: "1.0.0" });
+    new HelmChart(other, "web", {
+      cluster,
+      chart: "web",
+      repository: "https://charts.test",
+      version: "1.0.0",
+    });
     return [stack, other].map(synthJson);
   }
   const [before, after] = [program("1 old"), program("platform/new", "1 old")];
 
   test("moves every resource and module", () => {
     expect(addressesOf(before[0]).length).toBeGreaterThan(100);
-    expect(addressesOf(before[0]).map((address) => destination(after[0], address)).sort()).toEqual(addressesOf(after[0]));
+    expect(
+      addressesOf(before[0])
+        .map((address) => destination(after[0], address))
+        .sort(),
+    ).toEqual(addressesOf(after[0]));
   });
 
   test("keeps the providers' former aliases, in every stack", () => {
     for (const [index, { provider }] of before.entries()) {
       for (const type of ["helm", "kubectl"]) {
         const former = provider[type].map(({ alias }: any) => alias);
-        const blocks = after[index].provider[type].map(({ alias, ...settings }: any) => ({ alias, settings }));
-        expect(blocks.slice(former.length)).toEqual(former.map((alias: string, place: number) => ({ ...blocks[place], alias })));
+        const blocks = after[index].provider[type].map(({ alias, ...settings }: any) => ({
+          alias,
+          settings,
+        }));
+        expect(blocks.slice(former.length)).toEqual(
+          former.map((alias: string, place: number) => ({ ...blocks[place], alias })),
+        );
       }
     }
   });
@@ -78,7 +113,9 @@ test("a construct and its parent may have moved in any order, and more than once
   const now = program("c", "work", true);
   for (const parentId of ["a", "b", "c"])
     for (const id of ["jobs", "work"])
-      expect(addressesOf(program(parentId, id)).map((address) => destination(now, address))).toEqual(addressesOf(now));
+      expect(addressesOf(program(parentId, id)).map((address) => destination(now, address))).toEqual(
+        addressesOf(now),
+      );
   expect(new Set(now.moved.map(({ to }: any) => to)).size).toBe(now.moved.length);
 });
 
@@ -97,6 +134,8 @@ test.each<[any, string]>([
 });
 
 test("a path that starts with the stack's id is a warning, and a stack is refused", () => {
-  expect(warningsOf((stack) => movedFrom(new SqsQueue(stack, "new"), "test/old"))).toEqual([expect.stringContaining("moved-from-stack-id")]);
+  expect(warningsOf((stack) => movedFrom(new SqsQueue(stack, "new"), "test/old"))).toEqual([
+    expect.stringContaining("moved-from-stack-id"),
+  ]);
   expect(() => movedFrom(newStack(), "old")).toThrow("takes a construct inside a stack");
 });

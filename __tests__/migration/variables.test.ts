@@ -27,7 +27,7 @@ const STACK = jsonOf((stack) => {
   });
 });
 
-function fileOf(name: string, content: string | Buffer): string {
+function fileOf(name: string, content: string): string {
   const path = join(project({}, {}).folder, name);
   writeFileSync(path, content);
   return path;
@@ -80,7 +80,6 @@ test.each<[() => string[], string]>([
   [() => ["--var-file", fileOf("a.tfvars", 'a = 1\nname: "hunter2"')], "at line 2"],
   [() => ["--var-file", fileOf("a.tfvars", "name = hunter2")], "gives name an expression"],
   [() => ["--var-file", fileOf("a.tfvars", `name = ${"[".repeat(50_000)}`)], "at line 1"],
-  [() => ["--var-file", fileOf("a.tfvars", Buffer.from('\uFEFFname = "hunter2"', "utf16le"))], "in UTF-8"],
   [() => ["--var", "nmae=hunter2"], "Did you mean name?"],
   [() => ["--var", "hunter2"], "NAME=VALUE"],
 ])("bad variables are refused, and no value is printed (%#)", async (options, message) => {

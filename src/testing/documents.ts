@@ -112,10 +112,10 @@ function asData(value: unknown, isYaml: boolean): unknown {
 }
 
 function encode(data: unknown, asYaml: boolean): string {
+  if (!asYaml) return JSON.stringify(data);
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- most tests never need it
-  return asYaml
-    ? (require("yaml") as typeof import("yaml")).stringify(data, { lineWidth: 0 })
-    : JSON.stringify(data);
+  const yaml = require("yaml") as typeof import("yaml");
+  return yaml.stringify(data, { lineWidth: 0 });
 }
 
 /** IAM takes one value as a list of one, anywhere below a statement. */

@@ -13,12 +13,14 @@ export interface Command {
   readonly line: string[];
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
+  /** The exit code that the command must give. The default is 0. */
+  readonly exitCode?: number;
 }
 
 export const REPORT_MEMORY = `process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));`;
 
-async function sample({ line, ...options }: Command): Promise<Sample> {
-  const script = 'TIMEFORMAT="time %3R %3U %3S"; LC_NUMERIC=C; time "$@"';
+async function sample({ line, exitCode = 0, ...options }: Command): Promise<Sample> {
+  const script = `TIMEFORMAT="time %3R %3U %3S"; LC_NUMERIC=C; time "$@"; [ $? = ${exitCode} ]`;
   const { stderr } = await run("bash", ["-c", script, "bash", ...line], { ...options, maxBuffer: Infinity });
   const [wall, user, system] = /^time (.+)$/m.exec(stderr)![1]!.split(" ").map(Number);
   return { wall: wall!, cpu: user! + system!, memory: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024 };

@@ -1,11 +1,14 @@
 // What the benchmark measures. Each function is one name of `npm run bench -- NAME...`.
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { largeMove } from "../../__tests__/migration/large-state.js";
 import { tool } from "../../src/sandbox/tools.js";
 import { MANIFEST } from "../build-into.js";
 import { withSandbox } from "../sandbox.js";
 import { type Command, type Sample, sideBySide } from "./measure.js";
 import { node, program, project, synthesized } from "./project.js";
+
+const COMMAND = join("node_modules", MANIFEST.name, MANIFEST.bin[MANIFEST.name]);
 
 type Pair = [ours: number, baseline: number];
 
@@ -110,12 +113,30 @@ async function order(): Promise<Row[]> {
 }
 
 async function cli(): Promise<Row[]> {
-  const command = join("node_modules", MANIFEST.name, MANIFEST.bin[MANIFEST.name]);
   const { ours, baseline } = await sideBySide(31, {
-    ours: node(command, "upgrade", "--kubernetes", "1.30:1.35", "--karpenter", "0.37.0:1.14.1"),
+    ours: node(COMMAND, "upgrade", "--kubernetes", "1.30:1.35", "--karpenter", "0.37.0:1.14.1"),
     baseline: node("-e", "0"),
   });
   return [timeRow("`cdktf-aws-clusters upgrade`", ours, baseline, 3)];
 }
 
-export const MEASURES = new Map(Object.entries({ synth, scale, objects, stacks, plan, order, cli }));
+async function migrate(): Promise<Row[]> {
+  const runOf = (resources: number): Command => {
+    const [stateFile, stackFile] = [`${resources}.tfstate`, `${resources}.tf.json`];
+    const { state, stack } = largeMove(resources);
+    writeFileSync(join(project, stateFile), JSON.stringify(state));
+    writeFileSync(join(project, stackFile), JSON.stringify(stack));
+    const files = ["--state", stateFile, "--stack", stackFile, "--out", `${resources}.json`];
+    // Each group's role has another name, which is an error to report.
+    return { ...program(COMMAND, "migrate", ...files), exitCode: 1 };
+  };
+  const { small, large } = await sideBySide(5, { small: runOf(2000), large: runOf(20_000) });
+  if (!existsSync(join(project, "20000.json"))) throw new Error("migrate wrote no file.");
+  const measure = "`migrate` of 20,000 resources, against 2,000";
+  return [
+    timeRow(`${measure}: time`, large, small, 11),
+    { measure: `${measure}: peak memory`, unit: "MB", values: [large.memory, small.memory], target: 11 },
+  ];
+}
+
+export const MEASURES = new Map(Object.entries({ synth, scale, objects, stacks, plan, order, cli, migrate }));

@@ -1,9 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
 import { closest } from "fastest-levenshtein";
 import { constantOf } from "../../../evaluation/evaluator.js";
 import { parseAttributes, parseTemplate } from "../../../evaluation/syntax.js";
 import { unknownIn } from "../../../evaluation/values.js";
-import { readJsonFile } from "../../state/json-file.js";
+import { readJsonFile, readTextFile } from "../../state/json-file.js";
 import { type JsonObject, objectOf } from "../../state/json.js";
 import type { Finding } from "../findings.js";
 import type { Stack } from "./stack.js";
@@ -16,7 +15,6 @@ interface VariableSources {
   readonly assignments: readonly string[];
 }
 
-const MAX_BYTES = 5 * 1024 * 1024;
 const HOW_TO_MAKE = "Give the .tfvars or .tfvars.json file that Terraform gets.";
 
 /** The stack with the given values in place of its variables' defaults. No error quotes a value. */
@@ -66,10 +64,7 @@ function converted(value: unknown, block: unknown): unknown {
 function readVariableFile(path: string): JsonObject {
   if (path.endsWith(".json")) return readJsonFile(path, HOW_TO_MAKE);
   const refuse = (cause: string): Error => new Error(`--var-file ${path} ${cause}. ${HOW_TO_MAKE}`);
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) throw refuse(stats ? "is a folder" : "does not exist");
-  if (stats.size > MAX_BYTES) throw refuse("is over 5 MB");
-  const text = new TextDecoder().decode(readFileSync(path));
+  const text = readTextFile(path);
   try {
     const entries = parseAttributes(text).map(([name, syntax]) => [name, constantOf(syntax)] as const);
     const [computed] = entries.find(([, value]) => unknownIn(value)) ?? [];
@@ -78,7 +73,7 @@ function readVariableFile(path: string): JsonObject {
     return Object.fromEntries(entries);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw refuse(`is not NAME = VALUE lines in UTF-8, ${error.message}`);
+    throw refuse(`is not NAME = VALUE lines, ${error.message}`);
   }
 }
 
