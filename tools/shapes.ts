@@ -77,10 +77,12 @@ class ShapeWriter {
       const item = field.shape.list ?? field.shape;
       if (item === "number" && !FRACTIONS.test(type.symbol?.name ?? "")) field.whole = true;
       if (item === "string" && /(Id|Arn)s?$/.test(property.name)) field.identifier = true;
+      const declaration = property.declarations?.find(ts.isPropertySignature);
+      if (declaration?.type?.getText() === "Tags") field.tags = true;
       for (const { name, text } of property.getJsDocTags(this.checker)) {
         const value = ts.displayPartsToString(text).trim();
         if (NUMBER_TAGS.includes(name)) field[name] = Number(value);
-        if (name === "literal") field.literal = true;
+        if (name === "literal" || name === "tags") field[name] = true;
         if (name === "fraction") delete field.whole;
         if (name === "upstream") field.upstream = value.split(/[\s,]+/);
       }

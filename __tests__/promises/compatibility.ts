@@ -88,8 +88,8 @@ export class Compatibility {
     return [
       ...(oldValues && values ? inside("[]", this.compare(oldValues, values, use)) : []),
       ...this.compareMembers(old, now, use),
-      ...this.compareCalls(old.getCallSignatures(), now.getCallSignatures()),
-      ...this.compareCalls(old.getConstructSignatures(), now.getConstructSignatures()),
+      ...this.compareCalls(old.getCallSignatures(), now.getCallSignatures(), use !== "got"),
+      ...this.compareCalls(old.getConstructSignatures(), now.getConstructSignatures(), false),
     ];
   }
 
@@ -99,7 +99,11 @@ export class Compatibility {
       const today = now.getProperty(member.name);
       if (!today) return [`.${member.name} is gone`];
       if (member.name === "prototype" || member.declarations?.[0] === today.declarations?.[0]) return [];
-      const problems = this.compare(checker.getTypeOfSymbol(member), checker.getTypeOfSymbol(today), use);
+      const problems = this.compare(
+        checker.getTypeOfSymbol(member),
+        checker.getTypeOfSymbol(today),
+        old.isClass() ? "got" : use,
+      );
       return problems.map((problem) => `.${member.name}${problem}`);
     });
     // Users get the instances of a class from the library.
@@ -116,7 +120,12 @@ export class Compatibility {
     return isRequired(checker, parameter) ? type : checker.getNullableType(type, ts.TypeFlags.Undefined);
   }
 
-  private compareCalls(olds: readonly ts.Signature[], nows: readonly ts.Signature[]): string[] {
+  private compareCalls(
+    olds: readonly ts.Signature[],
+    nows: readonly ts.Signature[],
+    isCallback: boolean,
+  ): string[] {
+    const [parameters, result] = isCallback ? (["got", "given"] as const) : (["given", "got"] as const);
     const { checker } = this;
     return olds.flatMap((old) => {
       const tries = nows.map((now) => [
@@ -124,13 +133,13 @@ export class Compatibility {
           const today = now.parameters[index];
           if (!today) return [`(${parameter.name}) is gone`];
           const types = [this.accepted(parameter), this.accepted(today)] as const;
-          return this.compare(...types, "given").map((problem) => `(${parameter.name})${problem}`);
+          return this.compare(...types, parameters).map((problem) => `(${parameter.name})${problem}`);
         }),
         ...now.parameters
           .slice(old.parameters.length)
           .filter((parameter) => isRequired(checker, parameter))
           .map(({ name }) => `(${name}) is new and required`),
-        ...this.compare(old.getReturnType(), now.getReturnType(), "got").map((problem) => `()${problem}`),
+        ...this.compare(old.getReturnType(), now.getReturnType(), result).map((problem) => `()${problem}`),
       ]);
       return tries.sort((a, b) => a.length - b.length)[0] ?? [" cannot be called"];
     });

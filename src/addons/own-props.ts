@@ -27,6 +27,7 @@ function fieldOf({ type, required, choices, minItems, formerNames }: PropDeclara
     shape: choices ? { oneOf: choices.map((is) => ({ is })) } : (TYPES[type] ?? "document"),
     required: required || undefined,
     identifier: type === "resources" || undefined,
+    external: true,
     minItems,
     upstream: formerNames,
   };

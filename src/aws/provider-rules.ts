@@ -2,7 +2,7 @@ import { checkOneOf, checkPattern, checkRange, checkSize } from "../terraform/pr
 import { error, type Problems } from "../terraform/problem.js";
 import { isToken } from "../terraform/expressions/tokens.js";
 import { checkArn } from "./formats.js";
-import { propValues } from "./prop-values.js";
+import type { DeclaredValue } from "../terraform/props/declared.js";
 
 type Rule = (prop: string, value: never) => Problems;
 
@@ -30,7 +30,7 @@ const AWS_REGION = form(/^[a-z]{2,4}(-[a-z]+)+-\d{1,2}$/, 'Give a region such as
 
 /**
  * What the AWS provider refuses in props whose types cannot say it: those that reuse its own types, and sets
- * that grow with it. A key is the end of a prop's path, without indexes.
+ * that grow with it. A key is a prop's declared name, after its parent's where that matters.
  */
 const RULES: Readonly<Record<string, Rule>> = {
   ...each("region awsIdc.idcRegion", AWS_REGION),
@@ -95,14 +95,8 @@ const RULES: Readonly<Record<string, Rule>> = {
   ),
 };
 
-/** Props whose keys are the user's own, and the maps of constructs that check themselves. */
-const NOT_OURS =
-  /^(values|configurationValues|rke2Config|registries|manifest|labels|setSensitive|tags|.*(Tags|Policies|NodeGroups|Profiles|Claims))$/;
-
-export function* checkProviderRules(props: object): Problems {
-  for (const { value, prop, name, parent } of propValues(props, NOT_OURS)) {
-    const key = [`${parent}.${name}`, name].find((candidate) => Object.hasOwn(RULES, candidate));
-    // The provider checks a token itself, at plan.
-    if (key !== undefined && !isToken(value)) yield* RULES[key]?.(prop, value as never) ?? [];
-  }
+export function checkProviderRule({ value, prop, name, parent }: DeclaredValue): Problems {
+  const key = [`${parent}.${name}`, name].find((candidate) => Object.hasOwn(RULES, candidate));
+  // The provider checks a token itself, at plan.
+  return key === undefined || isToken(value) ? [] : (RULES[key]?.(prop, value as never) ?? []);
 }

@@ -3,40 +3,41 @@ import { quoted } from "../terraform/props/limits.js";
 import { error, warning, type Problems } from "../terraform/problem.js";
 import { isToken } from "../terraform/expressions/tokens.js";
 import { partitionOf } from "./partition.js";
-import { propValues } from "./prop-values.js";
-
-/** Props whose content is only data, and the maps of constructs that check themselves. */
-const NOT_READ =
-  /^(values|configurationValues|rke2Config|registries|manifests?|labels|setSensitive|condition|description|tags|.*(Tags|NodeGroups|Profiles|Claims))$/;
+import type { DeclaredValue } from "../terraform/props/declared.js";
 
 const KEY = /(^|\.)(kmsKey\.existing|kmsKeyId|kmsMasterKeyId)$/;
 
-/** By a prop's path: what its ARN has to be, and the service and resource that say so. */
+/** By a prop's declared name, after its parent's: what its ARN has to be, and the service and resource that say so. */
 const ARN_KINDS: readonly [prop: RegExp, kind: string, arn: RegExp][] = [
-  [/(permissionsBoundary|additionalPolicies[.[].*|Policy\.existing)$/, "an IAM policy", /^iam:.*:policy\//],
+  [/(permissionsBoundary|additionalPolicies|Policy\.existing)$/, "an IAM policy", /^iam:.*:policy\//],
   [/([iI]amRole\.existing|[rR]oleArn)$/, "an IAM role", /^iam:.*:role\//],
   [KEY, "a KMS key", /^kms:/],
 ];
 
 const ID_STARTS: readonly [prop: RegExp, start: string][] = [
   [/(^|\.)vpcId$/, "vpc-"],
-  [/(^|\.)(subnetIds|controlPlaneSubnetIds|subnets|lbSubnets)\[\d+\]$/, "subnet-"],
-  [/([sS]ecurityGroupIds\[\d+\]|[sS]ecurityGroupId|[sS]ecurityGroup\.existing)$/, "sg-"],
+  [/(^|\.)(subnetIds|controlPlaneSubnetIds|subnets|lbSubnets)$/, "subnet-"],
+  [/([sS]ecurityGroupIds?|[sS]ecurityGroup\.existing)$/, "sg-"],
 ];
 
 /** `region` is the construct's, if synth knows it. */
-export function* checkReferences(region: string | undefined, props: object): Problems {
-  for (const { value, prop } of propValues(props, NOT_READ)) {
-    if (typeof value !== "string") continue;
-    yield* value.startsWith("arn:") ? checkArnFits(region, value, prop) : checkId(value, prop);
-  }
+export function checkReference(
+  region: string | undefined,
+  { value, prop, name, parent, inMap }: DeclaredValue,
+): Problems {
+  const declared = `${parent}.${name}`;
+  const isFreeText = inMap ? name !== "additionalPolicies" : name === "description" || parent === "condition";
+  if (typeof value !== "string" || isFreeText) return [];
+  return value.startsWith("arn:")
+    ? checkArnFits(region, value, prop, declared)
+    : checkId(value, prop, declared);
 }
 
-function* checkArnFits(region: string | undefined, arn: string, prop: string): Problems {
+function* checkArnFits(region: string | undefined, arn: string, prop: string, declared: string): Problems {
   const [, partition = "", ...rest] = arn.split(":");
-  const [, kind, form] = ARN_KINDS.find(([path]) => path.test(prop)) ?? [];
+  const [, kind, form] = ARN_KINDS.find(([path]) => path.test(declared)) ?? [];
   const home = region && partitionOf(region);
-  const keyRegion = KEY.test(prop) ? rest[1] : undefined;
+  const keyRegion = KEY.test(declared) ? rest[1] : undefined;
   if (home && /^aws[a-z-]*$/.test(partition) && partition !== home) {
     const cause = `is an ARN of the partition ${partition}, but ${region} is in ${home}.`;
     yield error(prop, cause, `Start it with "arn:${home}:".`);
@@ -48,8 +49,8 @@ function* checkArnFits(region: string | undefined, arn: string, prop: string): P
 }
 
 /** A warning, so that a stack's tests can give any text for an id. */
-function* checkId(id: string, prop: string): Problems {
-  const [, start] = ID_STARTS.find(([path]) => path.test(prop)) ?? [];
+function* checkId(id: string, prop: string, declared: string): Problems {
+  const [, start] = ID_STARTS.find(([path]) => path.test(declared)) ?? [];
   if (start === undefined || id === "" || id.startsWith(start) || isToken(id)) return;
   yield warning(
     "not-an-id",

@@ -6,14 +6,15 @@ import type { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { TerraformProvider, TerraformStack } from "cdktf";
 import type { Construct, IConstruct } from "constructs";
 import type { Dependency } from "../terraform/synth/ordering.js";
-import { error, within, type Problems } from "../terraform/problem.js";
+import { error, type Problems } from "../terraform/problem.js";
 import { folder, Site, type ElementClass } from "../terraform/site.js";
 import { checkAtSynth } from "../terraform/synth/synth.js";
 import { isPlainObject, known } from "../terraform/expressions/tokens.js";
-import { checkProviderRules } from "./provider-rules.js";
-import { checkReferences } from "./references.js";
-import { checkAllTags, MAX_TAGS, mergeTags, type Tags } from "./tags.js";
+import { checkProviderRule } from "./provider-rules.js";
+import { checkReference } from "./references.js";
+import { checkTags, MAX_TAGS, mergeTags, type Tags } from "./tags.js";
 import { existingState, stateOf } from "../terraform/synth/app-state.js";
+import { takeDeclaredValues, type DeclaredValue } from "../terraform/props/declared.js";
 
 /** What every construct with AWS resources takes. */
 export interface AwsProps {
@@ -63,18 +64,20 @@ export class AwsSite extends Site {
       props.region ?? parent?.region ?? (parent && !sameStack ? this.regionAcross(parent) : undefined);
     this.ownTags = props.tags;
     stateOf(scope, "tags", () => props.tags);
-    this.check(this.checkValues({ ...props, tags: notInherited(props.tags, parent) }));
+    const values = takeDeclaredValues(scope).filter(
+      ({ root }) => root !== "tags" && Object.hasOwn(props, root),
+    );
+    this.check(checkTags("tags", notInherited(props.tags, parent)), this.checkValues(values));
     checkAtSynth(scope, () => this.checkProvider());
   }
 
-  /** Holds the tags, ids, ARNs and the like in props to AWS's rules. `prop` is where the props stand. */
-  checkValues(props: object, prop = ""): Problems {
-    const problems = [
-      checkAllTags(props),
-      checkProviderRules(props),
-      checkReferences(this.knownRegion, props),
-    ];
-    return problems.flatMap((each) => [...within(prop, each)]);
+  /** Holds the tags, ids, ARNs and the like in props to AWS's rules. */
+  *checkValues(values: readonly DeclaredValue[]): Problems {
+    const region = this.knownRegion;
+    for (const each of values) {
+      if (typeof each.value === "object") yield* checkTags(each.prop, each.value);
+      else yield* [...checkProviderRule(each), ...checkReference(region, each)];
+    }
   }
 
   /** The provider that the resources use, if the program has declared it by now. */

@@ -1,6 +1,6 @@
 import { checkSize } from "../terraform/props/limits.js";
 import { error, propPath, warning, type Problems } from "../terraform/problem.js";
-import { isPlainObject, known } from "../terraform/expressions/tokens.js";
+import { known } from "../terraform/expressions/tokens.js";
 
 /** AWS tags. A tag set to `null` removes an inherited one. */
 export type Tags = Readonly<Record<string, string | null>>;
@@ -15,17 +15,7 @@ export function mergeTags(...layers: (Tags | undefined)[]): Record<string, strin
   return Object.fromEntries([...merged].filter((tag): tag is [string, string] => tag[1] !== null));
 }
 
-/** Checks every map in the props whose name is `tags` or ends in `Tags`. */
-export function* checkAllTags(props: object, parent = ""): Problems {
-  for (const [name, value] of Object.entries(props)) {
-    if (!isPlainObject(value) || /^(values|configurationValues|rke2Config)$/.test(name)) continue;
-    const prop = propPath(parent, name);
-    const isTags = /^tags$|Tags$/.test(name) && !Object.values(value).some(isPlainObject);
-    yield* isTags ? checkTags(prop, value as Tags) : checkAllTags(value, prop);
-  }
-}
-
-function* checkTags(parent: string, tags: Tags): Problems {
+export function* checkTags(parent: string, tags: Tags): Problems {
   const spellings = new Map<string, string>();
   for (const [key, value] of Object.entries(mergeTags(tags))) {
     const prop = propPath(parent, key);

@@ -167,7 +167,7 @@ export const SHAPES: Shapes = {
       permissionsBoundary: { shape: "string", upstream: ["permissions_boundary_arn"] },
       policyStatements: { shape: { list: { named: "PolicyStatement" } } },
       sourceAssumePolicyDocuments: { shape: { list: "string" } },
-      tags: { shape: { map: { oneOf: ["string", { is: null }] } } },
+      tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true },
       useNamePrefix: { shape: "boolean" },
     },
   },
@@ -185,7 +185,7 @@ export const SHAPES: Shapes = {
       provider: { shape: { instance: "AwsProvider", has: ["alias", "fqn", "node"] } },
       region: { shape: "string" },
       serviceAccount: { shape: "string", required: true },
-      tags: { shape: { map: { oneOf: ["string", { is: null }] } }, literal: true },
+      tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true, literal: true },
     },
   },
 };

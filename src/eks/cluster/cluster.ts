@@ -178,7 +178,9 @@ export class EksCluster extends Construct implements ICluster {
   constructor(scope: Construct, id: string, input: EksClusterProps) {
     super(scope, id);
     const props = readProps(this, SHAPES, "EksClusterProps", input);
-    const site = new AwsSite(this, props);
+    // Node groups and profiles check their own props.
+    const { eksManagedNodeGroups, selfManagedNodeGroups, fargateProfiles, ...own } = props;
+    const site = new AwsSite(this, own);
     this.site = site;
     this.addonsTimeouts = props.addonsTimeouts;
     const state = Object.assign(clusterState(this), {
@@ -350,9 +352,9 @@ export class EksCluster extends Construct implements ICluster {
           "Give a key that is known at synth.",
         ),
       ]);
-    const { copy, planChecks } = readOptions(this, SHAPES, type, input, prop);
+    const { copy, planChecks, declared } = readOptions(this, SHAPES, type, input, prop);
     const part = create(copy);
-    report(this, [...planChecks, ...this.site.checkValues(copy, prop)], part);
+    report(this, [...planChecks, ...this.site.checkValues(declared)], part);
     return part;
   }
 

@@ -4,35 +4,12 @@ import { DataTlsCertificate } from "@cdktf/provider-tls/lib/data-tls-certificate
 import { TlsProvider } from "@cdktf/provider-tls/lib/provider/index.js";
 import { TerraformStack } from "cdktf";
 import type { AwsSite } from "../../aws/site.js";
-import type { Tags } from "../../aws/tags.js";
 import { joinLists, tf } from "../../terraform/expressions/expression.js";
 import { checkPattern, checkSize } from "../../terraform/props/limits.js";
 import { error, propPath, type Problems } from "../../terraform/problem.js";
 import { folder } from "../../terraform/site.js";
 import { known, knownItems } from "../../terraform/expressions/tokens.js";
-import type { EksClusterProps } from "./props.js";
-
-/** An OIDC provider through which users log in to the cluster. */
-export interface IdentityProviderOptions {
-  /** The provider's https:// URL. */
-  readonly issuerUrl: string;
-  /** The audience of its tokens. */
-  readonly clientId: string;
-  /** Its name in EKS. @default the key @minLength 1 */
-  readonly identityProviderConfigName?: string;
-  /** The claim that holds a user's groups. @default none @minLength 1 */
-  readonly groupsClaim?: string;
-  /** What is put before each group. @default nothing @minLength 1 */
-  readonly groupsPrefix?: string;
-  /** The claim that holds the user's name. @default "sub" @minLength 1 */
-  readonly usernameClaim?: string;
-  /** What is put before that name. @default the issuer's URL and "#" @minLength 1 */
-  readonly usernamePrefix?: string;
-  /** Claims that a token must have. @default none */
-  readonly requiredClaims?: Readonly<Record<string, string>>;
-  /** Tags, over the cluster's. @default none */
-  readonly tags?: Tags;
-}
+import type { EksClusterProps, IdentityProviderOptions } from "./props.js";
 
 interface Irsa {
   readonly provider: IamOpenidConnectProvider;

@@ -12,8 +12,29 @@ import type {
   FargateProfileOptions,
   SelfManagedNodeGroupOptions,
 } from "../compute/index.js";
-import type { IdentityProviderOptions } from "./oidc.js";
-import type { ClusterSecurityGroupOptions, NodeSecurityGroupOptions } from "./security-groups.js";
+import type { ClusterSecurityGroupOptions, NodeSecurityGroupOptions } from "./security-group-options.js";
+
+/** An OIDC provider through which users log in to the cluster. */
+export interface IdentityProviderOptions {
+  /** The provider's https:// URL. */
+  readonly issuerUrl: string;
+  /** The audience of its tokens. */
+  readonly clientId: string;
+  /** Its name in EKS. @default the key @minLength 1 */
+  readonly identityProviderConfigName?: string;
+  /** The claim that holds a user's groups. @default none @minLength 1 */
+  readonly groupsClaim?: string;
+  /** What is put before each group. @default nothing @minLength 1 */
+  readonly groupsPrefix?: string;
+  /** The claim that holds the user's name. @default "sub" @minLength 1 */
+  readonly usernameClaim?: string;
+  /** What is put before that name. @default the issuer's URL and "#" @minLength 1 */
+  readonly usernamePrefix?: string;
+  /** Claims that a token must have. @default none */
+  readonly requiredClaims?: Readonly<Record<string, string>>;
+  /** Tags, over the cluster's. @default none */
+  readonly tags?: Tags;
+}
 
 /** EKS Auto Mode. */
 export interface ComputeConfig {

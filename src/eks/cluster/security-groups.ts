@@ -12,30 +12,7 @@ import {
 import type { AwsSite } from "../../aws/site.js";
 import { error, propPath, within, type Problems } from "../../terraform/problem.js";
 import type { EksClusterProps } from "./props.js";
-
-export interface ClusterRuleOptions extends SecurityGroupRuleOptions {
-  /** Whether the other end is the node security group. @default false */
-  readonly sourceNodeSecurityGroup?: boolean;
-}
-
-export interface NodeRuleOptions extends SecurityGroupRuleOptions {
-  /** Whether the other end is the control plane. @default false */
-  readonly sourceClusterSecurityGroup?: boolean;
-}
-
-/** The control plane's security group. */
-export interface ClusterSecurityGroupOptions extends SecurityGroupOptions {
-  /** More rules, by key. The key of a built-in rule replaces that rule. @default none @literal */
-  readonly additionalRules?: Readonly<Record<string, ClusterRuleOptions>>;
-}
-
-/** The security group that nodes share. */
-export interface NodeSecurityGroupOptions extends SecurityGroupOptions {
-  /** More rules, by key. The key of a built-in rule replaces that rule. @default none @literal */
-  readonly additionalRules?: Readonly<Record<string, NodeRuleOptions>>;
-  /** Whether to allow all egress, high ports between nodes, and the usual webhook ports. @default true */
-  readonly enableRecommendedRules?: boolean;
-}
+import type { ClusterRuleOptions, NodeRuleOptions } from "./security-group-options.js";
 
 /** A group that is created here, one that exists, or none. */
 interface Group {

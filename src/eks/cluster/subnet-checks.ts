@@ -1,11 +1,9 @@
-// Whether a cluster and its compute fit the subnets that they are given.
+// Whether a cluster fits the subnets that it is given.
 import type { IConstruct } from "constructs";
 import { overlaps, parseCidr } from "../../aws/cidr.js";
-import { checkOneVpc, checkInternetAccess, knownSubnets, zonesOf } from "../../aws/known-subnets.js";
+import { checkOneVpc, knownSubnets, zonesOf } from "../../aws/known-subnets.js";
 import { error, type Problems } from "../../terraform/problem.js";
 import { remoteBlocks } from "./checks.js";
-import type { ICluster } from "./interface.js";
-import { clusterState } from "./registry.js";
 import type { EksClusterProps } from "./props.js";
 
 export function* checkClusterSubnets(scope: IConstruct, props: EksClusterProps): Problems {
@@ -27,29 +25,4 @@ export function* checkClusterSubnets(scope: IConstruct, props: EksClusterProps):
     const cause = `is ${block}, which overlaps ${clash.network} of ${vpc.path}.`;
     yield error(path, cause, "Give a block outside the VPC.");
   }
-}
-
-interface ComputeProps {
-  readonly cluster: ICluster;
-  readonly subnetIds?: readonly string[];
-}
-
-export function* checkComputeSubnets(props: ComputeProps, hasPublicAddress?: boolean): Problems {
-  const { cluster, subnetIds } = props;
-  if (subnetIds) yield* checkOneVpc(cluster, "subnetIds", subnetIds, homeOf(cluster));
-  yield* checkInternetAccess(cluster, "subnetIds", subnetIds ?? cluster.subnetIds, hasPublicAddress);
-}
-
-export function* checkFargateSubnets(props: ComputeProps): Problems {
-  const { cluster, subnetIds = cluster.subnetIds } = props;
-  const open = knownSubnets(cluster, subnetIds).find(({ tier }) => tier === "public");
-  if (open) {
-    const cause = `has a public subnet of ${open.vpc.path}, and Fargate takes only private ones.`;
-    yield error("subnetIds", cause, "Give the profile that VPC's privateSubnets.");
-  } else yield* checkComputeSubnets(props);
-}
-
-/** Asking an imported cluster for its VPC would add a lookup. */
-function homeOf(cluster: ICluster): string | undefined {
-  return clusterState(cluster).created?.vpcId;
 }

@@ -16,7 +16,7 @@ import type { ICluster } from "../cluster/interface.js";
 import { parentName, clusterState } from "../cluster/registry.js";
 import { cniPolicies, type NodeRoleOptions } from "./node-role.js";
 import { SHAPES } from "../shapes.generated.js";
-import { checkFargateSubnets } from "../cluster/subnet-checks.js";
+import { checkFargateSubnets } from "./subnet-checks.js";
 import { claimName, identify } from "./identity.js";
 import { outputsOf } from "./outputs.js";
 import { fargateNodes, type FargateSelector } from "../../scheduling/nodes.js";

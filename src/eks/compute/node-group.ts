@@ -12,7 +12,7 @@ import { MAX_KUBELET_SKEW } from "../../versions/kubernetes.js";
 import { minorsBetween, parseVersion } from "../../versions/version.js";
 import type { ICluster } from "../cluster/interface.js";
 import { cniPolicies, type NodeRoleOptions } from "./node-role.js";
-import { checkComputeSubnets } from "../cluster/subnet-checks.js";
+import { checkComputeSubnets } from "./subnet-checks.js";
 import type { NodeGroupOptions } from "./node-group-options.js";
 
 type Sizes = Readonly<Record<"minSize" | "maxSize" | "desiredSize", number>>;

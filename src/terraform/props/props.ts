@@ -9,6 +9,7 @@ import {
   fieldOf,
   inWords,
   isObjectShape,
+  type Field,
   type ObjectShape,
   type Shape,
   type Shapes,
@@ -16,6 +17,7 @@ import {
 import { meantProp, nearest } from "./suggestion.js";
 import { failNow } from "../synth/synth.js";
 import { holdsToken, isPlainObject, isToken } from "../expressions/tokens.js";
+import { declareValues, type Declaration, type DeclaredValue } from "./declared.js";
 
 /** Far above real use: Helm values seldom pass 10 levels. */
 const MAX_DEPTH = 64;
@@ -35,7 +37,8 @@ export function readProps<Props>(
   props: Props,
   prop = "",
 ): Props {
-  const { copy, planChecks } = readOptions(scope, shapes, type, props, prop);
+  const { copy, planChecks, declared } = readOptions(scope, shapes, type, props, prop);
+  declareValues(scope, declared);
   report(scope, planChecks);
   return copy;
 }
@@ -47,8 +50,8 @@ export function readOptions<Props>(
   type: string,
   props: Props,
   prop: string,
-): { copy: Props; planChecks: Problem[] } {
-  const reader = new PropsReader(shapes);
+): { copy: Props; planChecks: Problem[]; declared: DeclaredValue[] } {
+  const reader = new PropsReader(shapes, isSubclass(scope, type));
   const shape = { named: type };
   const copy = reader.read(props ?? {}, shape, prop) ?? reader.standIn(shape);
   report(
@@ -56,17 +59,31 @@ export function readOptions<Props>(
     reader.problems.filter(({ condition }) => !condition),
   );
   if (reader.stuck || reader.values > MAX_VALUES) failNow(scope);
-  return { copy: copy as Props, planChecks: reader.problems.filter(({ condition }) => condition) };
+  const planChecks = reader.problems.filter(({ condition }) => condition);
+  return { copy: copy as Props, planChecks, declared: reader.declared };
+}
+
+/** Whether a class that extends the one of these props has passed them on. */
+function isSubclass(scope: Construct, type: string): boolean {
+  for (let base = Object.getPrototypeOf(scope.constructor); base; base = Object.getPrototypeOf(base))
+    if (`${base.name}Props` === type) return true;
+  return false;
 }
 
 class PropsReader {
+  readonly declared: DeclaredValue[] = [];
+  /** The prop that is being read, if rules apply to it. */
+  private declaration?: Declaration;
   readonly problems: Problem[] = [];
   /** A required construct is missing, and nothing can stand in for it. */
   stuck = false;
   private readonly ancestors = new Set<object>();
   values = 0;
 
-  constructor(private readonly shapes: Shapes) {}
+  constructor(
+    private readonly shapes: Shapes,
+    private readonly fromSubclass: boolean,
+  ) {}
 
   /** Gives undefined for a value that it refused. */
   read(value: unknown, shape: Shape, prop: string): unknown {
@@ -129,7 +146,7 @@ class PropsReader {
           "is a token, but it decides which resources exist.",
           "Give a value that is known at synth.",
         );
-      } else copy[key] = this.read(item, field.shape, path);
+      } else copy[key] = this.field(item, key, field, path);
       if (field && !isStandIn(copy[key])) this.problems.push(...checkLimits(path, copy[key], field));
     }
     for (const [key, field] of Object.entries(shape.fields)) {
@@ -146,6 +163,32 @@ class PropsReader {
     return Object.fromEntries(Object.entries(copy).filter(([, item]) => item !== undefined));
   }
 
+  private field(value: unknown, key: string, field: Field, prop: string): unknown {
+    const outer = this.declaration;
+    const declaration = {
+      name: field.external ? "" : key,
+      parent: outer?.name ?? "",
+      root: outer?.root ?? key,
+    };
+    this.declaration = field.external && !field.identifier ? undefined : declaration;
+    const copy = this.read(value, field.shape, prop);
+    if (field.tags && isPlainObject(copy))
+      this.declared.push({
+        ...declaration,
+        value: copy as Record<string, string | null>,
+        prop,
+        inMap: false,
+      });
+    else this.declare(copy, field.shape, prop, false);
+    this.declaration = outer;
+    return copy;
+  }
+
+  private declare(value: unknown, shape: Shape, prop: string, inMap: boolean): void {
+    if (this.declaration && shape !== "document" && (typeof value === "string" || typeof value === "number"))
+      this.declared.push({ ...this.declaration, value, prop, inMap });
+  }
+
   private unknownKey(key: string, shape: ObjectShape, rivals: Shape[], path: string): string | undefined {
     if (rivals.some((rival) => isObjectShape(rival) && fieldOf(rival, key))) {
       const [other = ""] = Object.entries(shape.fields).flatMap(([name, { required }]) =>
@@ -157,7 +200,10 @@ class PropsReader {
     const meant = meantProp(key, shape, this.shapes);
     const names = Object.keys(shape.fields);
     const choices = names.length <= 12 ? `The props here are ${names.join(", ")}.` : "Remove it.";
-    this.refuse(path, "is not a known prop.", meant === undefined ? choices : `Did you mean ${meant}?`);
+    const fix = meant === undefined ? choices : `Did you mean ${meant}?`;
+    const isOwn = this.fromSubclass && !this.declaration;
+    const own = ` If it is the subclass's own, keep it from super: constructor(scope, id, { ${key}, ...props }).`;
+    this.refuse(path, "is not a known prop.", isOwn ? fix + own : fix);
     return meant;
   }
 
@@ -167,11 +213,13 @@ class PropsReader {
     if (Array.isArray(value)) {
       return Array.from(value, (item, index) => {
         const copy = this.read(item, items, propPath(prop, index));
+        this.declare(copy, items, propPath(prop, index), false);
         return copy === undefined ? this.standIn(items) : copy;
       });
     }
     const entries = Object.entries(value).flatMap(([key, item]) => {
       const copy = item === undefined ? undefined : this.read(item, items, propPath(prop, key));
+      this.declare(copy, items, propPath(prop, key), true);
       return copy === undefined ? [] : [[key, copy]];
     });
     return Object.fromEntries(entries);

@@ -27,6 +27,10 @@ export interface Field {
   readonly whole?: true;
   /** An id or ARN, or a list of them, by its name. It cannot be empty. */
   readonly identifier?: true;
+  /** AWS tags, by the type `Tags` or by `@tags`. */
+  readonly tags?: true;
+  /** An add-on's definition declares it. */
+  readonly external?: true;
   readonly minimum?: number;
   readonly maximum?: number;
   readonly minLength?: number;
