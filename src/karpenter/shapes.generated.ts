@@ -74,7 +74,7 @@ export const SHAPES: Shapes = {
         maxItems: 30,
       },
       subnetSelectorTerms: { shape: { list: { named: "SubnetSelectorTerm" } }, minItems: 1, maxItems: 30 },
-      tags: { shape: { map: "string" }, tags: true },
+      tags: { shape: { map: "string" } },
       userData: { shape: "string" },
     },
   },

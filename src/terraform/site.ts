@@ -158,8 +158,10 @@ export function keyedChild(
   mapProp?: string,
 ): [scope: Construct, id: string] {
   const parent = folder(owner, kind);
-  const id = freeId(parent, addressSegment(key));
-  if (id !== addressSegment(key)) {
+  // A construct keeps its children in a plain object, where "constructor" and its like are taken. They get a hash.
+  const wanted = addressSegment(key in Object.prototype ? `${key}\0` : key);
+  const id = freeId(parent, wanted);
+  if (id !== wanted) {
     const cause = `has more than one ${kind.replaceAll("-", " ")} with the key "${key}".`;
     report(owner, [error("", cause, "Give each a key of its own.")]);
   }

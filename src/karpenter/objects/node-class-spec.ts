@@ -47,7 +47,7 @@ export interface Ec2NodeClassSpec {
    * @minLength 1
    */
   readonly instanceProfile?: string;
-  /** Tags for instances, volumes and launch templates. @default none @tags */
+  /** Tags for instances, volumes and launch templates. @default none */
   readonly tags?: Readonly<Record<string, string>>;
   /** User data, which Karpenter merges with the family's own. @default none */
   readonly userData?: string;

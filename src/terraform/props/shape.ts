@@ -27,7 +27,7 @@ export interface Field {
   readonly whole?: true;
   /** An id or ARN, or a list of them, by its name. It cannot be empty. */
   readonly identifier?: true;
-  /** AWS tags, by the type `Tags` or by `@tags`. */
+  /** Its type is `Tags`. */
   readonly tags?: true;
   /** An add-on's definition declares it. */
   readonly external?: true;
