@@ -17,6 +17,7 @@ const LAYERS = {
   kubernetes: ["terraform", "aws", "versions", "scheduling", "eks"],
   karpenter: ["terraform", "aws", "versions", "scheduling", "eks", "kubernetes"],
   addons: ["terraform", "aws", "versions", "scheduling", "eks", "kubernetes"],
+  teams: ["terraform", "aws", "scheduling", "eks", "kubernetes"],
   "commands/state": [],
   migration: ["terraform", "commands/state"],
   "commands/upgrade": ["versions"],

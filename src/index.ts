@@ -6,6 +6,7 @@ export * from "./commands/upgrade/index.js";
 export * from "./kubernetes/index.js";
 export * from "./rke2/index.js";
 export * from "./addons/index.js";
+export * from "./teams/index.js";
 export * from "./karpenter/index.js";
 export * from "./eks/index.js";
 export * from "./migration/index.js";

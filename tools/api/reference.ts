@@ -9,6 +9,7 @@ const PAGES = [
   { name: "eks", title: "EKS", files: /^eks\// },
   { name: "karpenter", title: "Karpenter", files: /^karpenter\// },
   { name: "kubernetes", title: "Charts, manifests and cluster access", files: /^kubernetes\// },
+  { name: "teams", title: "Teams", files: /^teams\// },
   { name: "add-ons", title: "Add-ons", files: /^addons\// },
   { name: "rke2", title: "RKE2", files: /^rke2\// },
   { name: "testing", title: "cdktf-aws-clusters/testing", files: /^testing\// },

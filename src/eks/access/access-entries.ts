@@ -16,6 +16,7 @@ interface EntryRequest {
   /** The prop that holds the options. Empty if they are the construct's own props. */
   readonly prop: string;
   readonly options: AccessEntryOptions;
+  readonly isNamespaced?: boolean;
 }
 
 interface EntryResources {
@@ -48,7 +49,7 @@ export function createAccessEntry(site: AwsSite, cluster: ICluster, request: Ent
     return [key, site.resource(EksAccessPolicyAssociation, [...id, key], config)] as const;
   });
   const resources = [accessEntry, ...associations.map(([, association]) => association)];
-  clusterState(cluster).access.push({ options, resources });
+  clusterState(cluster).access.push({ options, resources, isNamespaced: request.isNamespaced });
   return { accessEntry, policyAssociations: Object.fromEntries(associations) };
 }
 
@@ -67,7 +68,8 @@ export function entriesOf(site: AwsSite, props: EksClusterProps): Record<string,
 
 /** Whether anyone may be able to do anything in the cluster. A group may get its permissions from RBAC. Ask at synth. */
 export function hasAdministrator(cluster: ICluster): boolean {
-  const { created, access, foreign } = clusterState(cluster);
+  const { created, access: entries, foreign } = clusterState(cluster);
+  const access = entries.filter(({ isNamespaced }) => !isNamespaced);
   if (!created || cluster.authenticationMode === "CONFIG_MAP" || foreign.access.length > 0) return true;
   return access.some(
     ({ options }) =>

@@ -29,6 +29,7 @@ const RULES: Readonly<Record<string, Rule>> = {
   cluster: workloadsAfterCluster,
   nodes: podsAfterNodes,
   webhooks,
+  "namespace-policies": namespacePolicies,
   "other-crds": unknownCrds,
 };
 
@@ -85,6 +86,14 @@ function* namespaces(
   const inside = groupBy(waiters, ({ namespace }) => [namespace]);
   for (const [name, creators] of groupBy(workloads, ({ createsNamespace }) => [createsNamespace]))
     yield [keyOf(name, creators), resourcesOf(inside.get(name)), resourcesOf(choose(creators))];
+}
+
+/** A pod gets its default requests when it is created, so one that comes before its limit range has none. */
+function* namespacePolicies({ workloads }: ClusterState): Iterable<Need> {
+  const policies = workloads.filter(({ object }) => /^(LimitRange|ResourceQuota)$/.test(object?.kind ?? ""));
+  const users = groupBy(workloads, ({ pods, namespace }) => (pods ? [namespace] : []));
+  for (const [name, here] of groupBy(policies, ({ namespace }) => [namespace]))
+    yield [keyOf(name, here), resourcesOf(users.get(name)), resourcesOf(here)];
 }
 
 function* knownCrds({ workloads }: ClusterState): Iterable<Need> {

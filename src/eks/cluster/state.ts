@@ -34,6 +34,8 @@ export interface Access {
   readonly options: AccessEntryOptions;
   /** The entry and its policy associations. */
   readonly resources: readonly TerraformResource[];
+  /** Its groups are known to have permissions only in a team's namespaces. */
+  readonly isNamespaced?: boolean;
 }
 
 export interface InstalledAddon {
