@@ -237,6 +237,7 @@ describe("Karpenter's props", () => {
       // These two are tested with every add-on's.
       "tolerations",
       "nodeSelector",
+      "valuesFile",
     ];
     expect(Object.keys(SHAPES.KarpenterProps!.fields).filter((name) => !covered.includes(name))).toEqual([]);
   });

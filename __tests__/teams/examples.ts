@@ -21,7 +21,7 @@ const rules = (size: number) => ({
   networkPolicy: {
     fromNamespaces: ["monitoring"],
     fromCidrs: ["10.0.48.0/24"],
-    ingress: [{ ports: [{ port: 8443, protocol: "TCP" }] }],
+    ingress: [{ ports: [{ port: 8000 + size, protocol: "TCP" }] }],
     egress: [{ to: [{ ipBlock: { cidr: "10.0.240.0/21" } }] }],
     podSelector: { matchLabels: { tier: "web" } },
   },

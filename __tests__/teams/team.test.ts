@@ -29,7 +29,7 @@ describe("every prop", () => {
     shapes: SHAPES,
     type: "TeamProps",
     examples: TEAMS,
-    render: (props) => JSON.stringify(jsonOf(props)),
+    render: (props) => JSON.stringify(jsonOf({ name: undefined, ...props })),
     elsewhere: /^(cluster|provider|region|dependsOn)$|iamRole\./,
   });
 });

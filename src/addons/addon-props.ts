@@ -5,6 +5,7 @@ import type { AwsProps } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster/interface.js";
 import type { ReleaseSettings, Values } from "../kubernetes/chart-options.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
+import type { Manifests } from "../kubernetes/manifest-set.js";
 import type { PodPlacement } from "../scheduling/chart-pods.js";
 
 /** What every add-on takes. */
@@ -46,11 +47,23 @@ export interface AddonChartProps extends ReleaseSettings, PodPlacement, Omit<Aws
    */
   readonly values?: Values;
   /**
+   * The path of a values file, or a list of paths. Synth reads them, and merges `values` over them.
+   * @default none
+   * @upstream values_files
+   */
+  readonly valuesFile?: string | readonly string[];
+  /**
    * Objects to apply once the release is ready, such as an issuer or a secret store, under keys of your choice.
+   * Each is one object, YAML text with any number of documents, or a list.
    * @default none
    * @literal
    */
-  readonly manifests?: Readonly<Record<string, Values>>;
+  readonly manifests?: Readonly<Record<string, Manifests>>;
+  /**
+   * The path of a YAML file with more such objects, or a list of paths. Synth reads them.
+   * @default none
+   */
+  readonly manifestsFile?: string | readonly string[];
   /**
    * Whether to create only the AWS side, and give the chart and manifests as an output for Argo CD or Flux.
    * @default false

@@ -17,15 +17,17 @@ import {
 } from "../kubernetes/chart-options.js";
 import { createGitOpsOutput, type GitOpsBundle } from "../kubernetes/gitops.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
-import { checkManifest, createManifest } from "../kubernetes/manifest.js";
+import type { NamedObject } from "../kubernetes/manifest-set.js";
+import { createManifest } from "../kubernetes/manifest.js";
 import { checkDescription, createRelease, writeValues } from "../kubernetes/release.js";
-import { propPath, within } from "../terraform/problem.js";
+import { withValuesFile } from "../kubernetes/yaml-input.js";
 import { readProps } from "../terraform/props/props.js";
 import { checkAtSynth } from "../terraform/synth/synth.js";
 import type { AddonProps } from "./addon-props.js";
 import { checkSetup } from "./addon-checks.js";
 import type { AddonContext, AddonDefinition, AddonFacts } from "./definition.js";
 import { createAddonRole, type AddonRole } from "./addon-role.js";
+import { addonObjects } from "./addon-objects.js";
 import { checkOwnProps, shapesWith } from "./own-props.js";
 import { readDefinition } from "./read-definition.js";
 
@@ -55,22 +57,21 @@ export class Addon<Props extends AddonProps = AddonProps> extends Construct {
     super(scope, id);
     const definition = readDefinition(this, given);
     const { props: declarations = {} } = definition;
-    const props = readProps(this, shapesWith(declarations), "AddonProps", input);
+    const props = withValuesFile(this, readProps(this, shapesWith(declarations), "AddonProps", input));
     const { cluster, namespace = definition.namespace } = props;
     const site = new AwsSite(this, props, cluster);
     site.check(checkOwnProps(declarations, props));
     const context = contextOf(site, props, props.version ?? definition.version);
     const aws = createAddonRole(site, definition, context, namespace);
     const chart = describeChart(definition, context, namespace, aws);
-    for (const [key, manifest] of Object.entries(props.manifests ?? {}))
-      site.check(within(propPath("manifests", key), checkManifest(manifest)));
+    const objects = addonObjects(this, props);
     checkAtSynth(this, () => checkSetup(definition, props, chart.description));
     checkAtSynth(this, () => {
       const whole = { namespace, values: chart.description.values, nodes: nodesOf(clusterState(cluster)) };
       return definition.check?.(Object.assign(contextOf(site, props, context.version), whole)) ?? [];
     });
 
-    this.gitOps = { charts: [chart.description], manifests: Object.values(props.manifests ?? {}) };
+    this.gitOps = { charts: [chart.description], manifests: objects.map(({ data }) => data) };
     if (props.gitOps) site.check(checkNoSettings(props), checkDescription(site, cluster, chart.description));
     this.resources = {
       iamRole: aws.role?.resource,
@@ -78,7 +79,7 @@ export class Addon<Props extends AddonProps = AddonProps> extends Construct {
       podIdentityAssociations: aws.identity?.associations ?? [],
       ...(props.gitOps
         ? { manifests: {}, output: createGitOpsOutput(site, this.gitOps) }
-        : install(site, definition, props, chart.description, aws)),
+        : install(site, definition, props, chart.description, aws, objects)),
     };
     site.guard(this.resources.release ?? aws.role?.resource);
     follow(clusterState(cluster), "Fargate profiles", () => {
@@ -150,6 +151,7 @@ function install(
   props: AddonProps,
   chart: ChartDescription,
   { identity }: AddonRole,
+  objects: readonly NamedObject[],
 ): Pick<AddonResources, "release" | "manifests"> {
   const { cluster } = props;
   const { description, hasBlockingWebhook, apiGroups, pods = UNDESCRIBED_PODS } = facts;
@@ -167,9 +169,9 @@ function install(
     serviceAccounts: accounts.length > 0 ? accounts : undefined,
   });
   identity?.serve(release);
-  const manifests = Object.entries(props.manifests ?? {}).map(([key, manifest]) => [
-    key,
-    createManifest(site, cluster, [key], manifest, { dependsOn: [release] }),
+  const manifests = objects.map(({ id, data }) => [
+    id.join("/"),
+    createManifest(site, cluster, id, data, { dependsOn: [release] }),
   ]);
   return { release, manifests: Object.fromEntries(manifests) };
 }

@@ -52,7 +52,15 @@ export const SHAPES: Shapes = {
       identity: { shape: { oneOf: [{ is: "irsa" }, { is: "pod-identity" }] }, literal: true },
       keyring: { shape: "string" },
       lint: { shape: "boolean" },
-      manifests: { shape: { map: { map: "document" } }, literal: true },
+      manifests: {
+        shape: {
+          map: {
+            oneOf: ["string", { list: { oneOf: ["string", { map: "document" }] } }, { map: "document" }],
+          },
+        },
+        literal: true,
+      },
+      manifestsFile: { shape: { oneOf: ["string", { list: "string" }] } },
       maxHistory: { shape: "number", whole: true, minimum: 0 },
       name: { shape: "string" },
       namespace: { shape: "string" },
@@ -90,6 +98,7 @@ export const SHAPES: Shapes = {
       tolerations: { shape: { list: { named: "Toleration" } } },
       upgradeInstall: { shape: "boolean" },
       values: { shape: { map: "document" }, upstream: ["set"] },
+      valuesFile: { shape: { oneOf: ["string", { list: "string" }] }, upstream: ["values_files"] },
       verify: { shape: "boolean" },
       version: { shape: "string", minLength: 1, upstream: ["chart_version"] },
       wait: { shape: "boolean" },

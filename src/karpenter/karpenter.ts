@@ -11,6 +11,7 @@ import { mergeValues, type Values } from "../kubernetes/chart-options.js";
 import { createGitOpsOutput, type GitOpsBundle } from "../kubernetes/gitops.js";
 import type { Identity, IdentityKind } from "../kubernetes/identity.js";
 import type { ManifestOptions } from "../kubernetes/manifest.js";
+import { withValuesFile } from "../kubernetes/yaml-input.js";
 import { readProps } from "../terraform/props/props.js";
 import { checkAtSynth } from "../terraform/synth/synth.js";
 import { createAwsSide, type AwsSide } from "./controller/aws-side.js";
@@ -79,7 +80,7 @@ export class Karpenter extends Construct {
     const { namespace, serviceAccount } = this;
     const props: Settled = {
       name: "karpenter",
-      ...given,
+      ...withValuesFile(this, given),
       namespace,
       serviceAccount,
       version: usableVersion(given.version),

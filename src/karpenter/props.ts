@@ -217,6 +217,12 @@ export interface KarpenterProps extends AwsProps, ReleaseSettings, PodPlacement 
    */
   readonly values?: Values;
   /**
+   * The path of a values file, or a list of paths. Synth reads them, and merges `values` over them.
+   * @default none
+   * @upstream values_files
+   */
+  readonly valuesFile?: string | readonly string[];
+  /**
    * The release that holds the CRDs. Removing it from a deployed stack deletes them, and every pool with them.
    * @default a release that takes over any CRDs that are there
    */

@@ -245,6 +245,7 @@ export const SHAPES: Shapes = {
       upgradeGuard: { shape: "boolean" },
       upgradeInstall: { shape: "boolean" },
       values: { shape: { map: "document" }, upstream: ["set"] },
+      valuesFile: { shape: { oneOf: ["string", { list: "string" }] }, upstream: ["values_files"] },
       verify: { shape: "boolean" },
       version: { shape: "string", required: true, literal: true, upstream: ["chart_version"] },
       wait: { shape: "boolean" },

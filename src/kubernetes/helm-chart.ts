@@ -9,6 +9,7 @@ import { isToken } from "../terraform/expressions/tokens.js";
 import type { ReleaseSettings, Values } from "./chart-options.js";
 import { createRelease } from "./release.js";
 import { SHAPES } from "./shapes.generated.js";
+import { withValuesFile } from "./yaml-input.js";
 import { UNDESCRIBED_PODS } from "../scheduling/chart-pods.js";
 
 /** @checked */
@@ -49,6 +50,12 @@ export interface HelmChartProps extends ReleaseSettings {
    */
   readonly values?: Values;
   /**
+   * The path of a values file, or a list of paths. Synth reads them, and merges `values` over them.
+   * @default none
+   * @upstream values_files
+   */
+  readonly valuesFile?: string | readonly string[];
+  /**
    * Whether nodes wait for this chart, as they must for a CNI. It then does not wait for its pods.
    * @default false
    */
@@ -70,7 +77,7 @@ export class HelmChart extends Construct {
 
   constructor(scope: Construct, id: string, input: HelmChartProps) {
     super(scope, id);
-    const props = readProps(this, SHAPES, "HelmChartProps", input);
+    const props = withValuesFile(this, readProps(this, SHAPES, "HelmChartProps", input));
     const { cluster, chart, repository, version, namespace = "default", values = {}, beforeCompute } = props;
     const site = new AwsSite(this, { dependsOn: props.dependsOn }, cluster);
     site.check(checkHelmChart(props));

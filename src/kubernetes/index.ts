@@ -18,6 +18,8 @@ export type {
   TokenLogin,
 } from "./login.js";
 export { KubernetesManifest, type KubernetesManifestProps, type ManifestOptions } from "./manifest.js";
+export type { Manifests } from "./manifest-set.js";
+export { KubernetesManifests, type KubernetesManifestsProps } from "./manifests.js";
 export { WorkloadIdentity, type WorkloadIdentityProps } from "./workload-identity.js";
 export { AwsAuth, type AwsAuthMapping, type AwsAuthProps } from "./aws-auth.js";
 export { Kubeconfig, type KubeconfigProps } from "./kubeconfig.js";

@@ -66,13 +66,14 @@ export class KubernetesManifest extends Construct {
     const { cluster, manifest, ...options } = readProps(this, SHAPES, "KubernetesManifestProps", input);
     const site = new AwsSite(this, {}, cluster);
     if (isPlainObject(input.manifest)) site.check(within("manifest", checkManifest(manifest)));
-    if (options.forceConflicts && !options.serverSideApply) {
-      site.check([
-        error("forceConflicts", "has no effect without serverSideApply.", "Set that, or remove it."),
-      ]);
-    }
+    site.check(checkManifestOptions(options));
     this.resources = { manifest: site.guard(createManifest(site, cluster, [], manifest, options)) };
   }
+}
+
+export function* checkManifestOptions({ forceConflicts, serverSideApply }: ManifestOptions): Problems {
+  if (forceConflicts && !serverSideApply)
+    yield error("forceConflicts", "has no effect without serverSideApply.", "Set that, or remove it.");
 }
 
 /** `wait` holds a destroy until the object's finalizers have cleared. `nodeOs` is that of a NodePool's nodes. */

@@ -86,6 +86,7 @@ export const SHAPES: Shapes = {
       timeout: { shape: "number", whole: true, minimum: 1 },
       upgradeInstall: { shape: "boolean" },
       values: { shape: { map: "document" }, upstream: ["set"] },
+      valuesFile: { shape: { oneOf: ["string", { list: "string" }] }, upstream: ["values_files"] },
       verify: { shape: "boolean" },
       version: { shape: "string", minLength: 1, upstream: ["chart_version"] },
       wait: { shape: "boolean" },
@@ -119,6 +120,25 @@ export const SHAPES: Shapes = {
       forceConflicts: { shape: "boolean" },
       ignoreFields: { shape: { list: "string" } },
       manifest: { shape: { map: "document" }, required: true },
+      sensitiveFields: { shape: { list: "string" } },
+      serverSideApply: { shape: "boolean" },
+      waitForRollout: { shape: "boolean" },
+    },
+  },
+  KubernetesManifestsProps: {
+    fields: {
+      cluster: { shape: { instance: "ICluster", has: ["clusterName", "node"] }, required: true },
+      dependsOn: { shape: { list: { instance: "IConstruct", has: ["node"] } } },
+      file: { shape: { oneOf: ["string", { list: "string" }] }, upstream: ["path"] },
+      forceConflicts: { shape: "boolean" },
+      ignoreFields: { shape: { list: "string" } },
+      manifests: {
+        shape: {
+          oneOf: ["string", { list: { oneOf: ["string", { map: "document" }] } }, { map: "document" }],
+        },
+        upstream: ["yaml", "yaml_body", "manifest", "content"],
+      },
+      namespace: { shape: "string" },
       sensitiveFields: { shape: { list: "string" } },
       serverSideApply: { shape: "boolean" },
       waitForRollout: { shape: "boolean" },

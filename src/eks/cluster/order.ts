@@ -6,6 +6,7 @@ import { nodesFor } from "../../scheduling/placement.js";
 import type { Pod } from "../../scheduling/pods.js";
 import { addressSegment, qualifiedId } from "../../terraform/address.js";
 import { isToken } from "../../terraform/expressions/tokens.js";
+import { isLibraryPart } from "../../terraform/site.js";
 import { DEPENDS_ON_RANK, type Wait, type Waiter } from "../../terraform/synth/creation-order.js";
 import { nodesOf, type ClusterState, type Workload } from "./state.js";
 
@@ -30,6 +31,7 @@ const RULES: Readonly<Record<string, Rule>> = {
   nodes: podsAfterNodes,
   webhooks,
   "namespace-policies": namespacePolicies,
+  "manifest-set": manifestSets,
   "other-crds": unknownCrds,
 };
 
@@ -103,6 +105,26 @@ function* knownCrds({ workloads }: ClusterState): Iterable<Need> {
   // Any chart may hold objects of a kind that a manifest defines.
   const definitions = workloads.filter(({ object }) => object?.kind === "CustomResourceDefinition");
   yield ["", resourcesOf(workloads.filter(({ apiGroups }) => !apiGroups)), resourcesOf(definitions)];
+}
+
+/**
+ * Among the objects of one construct, pods and webhooks follow what they may need, or their rollouts could take all of
+ * Terraform's slots and wait for ever. Objects of the construct's own CRDs follow the pods, which may serve their webhook.
+ */
+function* manifestSets({ workloads }: ClusterState): Iterable<Need> {
+  const ours = workloads.filter(({ object, resource }) => object && isLibraryPart(resource));
+  for (const [scope, objects] of groupBy(ours, ({ resource }) => [resource.node.scope])) {
+    const ownGroups = new Set(objects.flatMap(({ apiGroups }) => apiGroups ?? []));
+    const steps = groupBy(objects, ({ object, pods }) => [
+      pods || /WebhookConfiguration$/.test(object?.kind ?? "")
+        ? "pods"
+        : ownGroups.has(object?.group ?? "")
+          ? "custom"
+          : "rest",
+    ]);
+    yield [`${scope.node.path}/pods`, resourcesOf(steps.get("pods")), resourcesOf(steps.get("rest"))];
+    yield [`${scope.node.path}/custom`, resourcesOf(steps.get("custom")), resourcesOf(steps.get("pods"))];
+  }
 }
 
 /** An object whose CRD nothing is known to bring waits for every chart that may bring it. */
