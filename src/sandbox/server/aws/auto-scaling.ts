@@ -24,7 +24,7 @@ export class AutoScaling {
       parameters.set(ON_DEMAND_PARAMETER, "100");
     }
     const share = this.onDemandShares.get(key);
-    if (share === undefined) return undefined;
+    if (share === undefined || !call.action.includes("AutoScalingGroup")) return undefined;
     const { status, body } = await this.moto.forward(
       { ...request, body: Buffer.from(parameters.toString()) },
       call.account,

@@ -12,6 +12,9 @@ const CORRECTIONS: Record<string, Correction> = {
   DescribeLaunchTemplateVersions: (xml) =>
     xml.replace(/<item>\s*<resourceType>launch-template<\/resourceType>.*?<\/tagSet>\s*<\/item>/gs, ""),
 
+  // moto gives every hook a queue and a role of its own invention.
+  DescribeLifecycleHooks: (xml) => xml.replace(/<(NotificationTargetARN|RoleARN)>.*?<\/\1>/g, ""),
+
   // moto has few images, so a search by name that finds none gets a stand-in.
   DescribeImages: (xml, parameters) => {
     if (![...parameters.values()].includes("name")) return xml;
