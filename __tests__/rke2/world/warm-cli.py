@@ -4,24 +4,37 @@ A request is a folder in which warm-aws.sh has left the environment and the argu
 The reply is the exit status, and the output is left in the same folder.
 """
 
+import gc
+import io
 import os
 import sys
+from contextlib import redirect_stdout
 from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from socketserver import ForkingMixIn
 
 from awscli.clidriver import create_clidriver, main
-from awscli.botocore.loaders import JSONFileLoader
+
+# The CLI loads its copy of botocore under this name. "awscli.botocore" would be a second one.
+from botocore.loaders import JSONFileLoader, Loader
 
 # Importing the CLI sets this.
 DATA_PATH = os.environ["AWS_DATA_PATH"]
 
 # Service models are large, and the same for every call.
 JSONFileLoader.load_file = staticmethod(cache(JSONFileLoader().load_file))
-for service in ("s3", "ec2"):
+Loader.list_available_services = staticmethod(cache(Loader().list_available_services))
+for service in ("s3", "ec2", "autoscaling"):
     create_clidriver().session.create_client(
         service, region_name="eu-west-1", aws_access_key_id="-", aws_secret_access_key="-"
     )
+# A skeleton sends nothing, and loads the modules that a call would.
+for command in ("s3api head-object --bucket b --key k", "ec2 describe-instances", "autoscaling describe-tags"):
+    sys.argv[1:] = f"{command} --generate-cli-skeleton input".split()
+    with redirect_stdout(io.StringIO()):
+        main()
+# A collection in a fork would copy every page.
+gc.disable()
 
 
 class Call(BaseHTTPRequestHandler):
