@@ -12,7 +12,7 @@ const LAYERS = {
   testing: ["terraform", "evaluation"],
   aws: ["terraform"],
   network: ["terraform", "aws"],
-  rke2: ["terraform", "aws"],
+  rke2: ["terraform", "aws", "versions"],
   eks: ["terraform", "aws", "versions", "scheduling"],
   kubernetes: ["terraform", "aws", "versions", "scheduling", "eks"],
   karpenter: ["terraform", "aws", "versions", "scheduling", "eks", "kubernetes"],

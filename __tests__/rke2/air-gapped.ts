@@ -8,7 +8,7 @@ import { newApp, newStack, variable } from "../support/synth.js";
 export const AWKWARD = "$HOME `id` $(id) ${x} %{y} $${z} \"a\" 'b' \\n é 🚀 \n--MIMEBOUNDARY--\n#: - end";
 export const CA = "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n";
 export const SNAPSHOT = "old-snapshots/etcd-snapshot-1";
-export const AGENT_CONFIG = `# kept\nnode-label:\n  - 'a=$HOME \`id\` \${x} é'\n`;
+export const AGENT_CONFIG = `# kept\nkube-proxy-arg:\n  - 'a=$HOME \`id\` \${x} é'\n`;
 export const REGISTRIES = {
   mirrors: { "*": { endpoint: ["https://registry.example.com"] } },
   configs: { "registry.example.com": { auth: { username: "node", password: "pa$${s}word" } } },
@@ -49,7 +49,8 @@ export function airGappedStacks(proxyUrl: string): { servers: TerraformStack; ag
     sshAuthorizedKeys: ["ssh-ed25519 AAAAC3 josé@example.com"],
     rke2Config: {
       "tls-san": ["k8s.example.com"],
-      "node-label": [AWKWARD],
+      "node-label": ["team=a"],
+      "kube-proxy-arg": [AWKWARD],
       "kubelet-arg": [`$${text}`],
       debug: true,
     },

@@ -138,3 +138,42 @@ test("one run reports every mistake", () => {
   const pool = { asg: { max: 0 }, enableCcm: true, instanceType: "large", rke2Config: { token: "t" } };
   expect(problemsOf(withPool(cluster, pool))).toHaveLength(10);
 });
+
+// The most noise, in bytes, that release 079fc68 took in these programs.
+test.each<[object, number, number]>([
+  [{}, 6603, 8961],
+  [
+    {
+      enableCcm: true,
+      cisProfile: true,
+      proxy: { url: "http://proxy:3128" },
+      generation: 1,
+      restoreSnapshot: "s3://old/key",
+    },
+    6250,
+    8922,
+  ],
+])("user data that fitted in release 079fc68 still fits: %j", (cluster, server, agent) => {
+  const program = withPool({ ...cluster, preUserdata: noise(server) }, { preUserdata: noise(agent) });
+  expect(problemsOf(program)).toEqual([]);
+});
+
+test("snapshots in a bucket that keeps no token, and a label that the kubelet refuses, are warned of", () => {
+  const warnings = (props: object): string[] => warningsOf(withPool(props, {}));
+  const labels = (...given: string[]): object => ({ rke2Config: { "node-label": given } });
+  expect(warnings({ snapshotBucket: false, rke2Config: { "etcd-s3": true } })).toEqual([
+    expect.stringContaining("rke2-token-not-kept"),
+  ]);
+  expect(warnings(labels("node-role.kubernetes.io/worker=true"))).toEqual([
+    expect.stringContaining("rke2-reserved-label"),
+  ]);
+  expect(
+    warnings(labels("node.kubernetes.io/pool=a", "topology.kubernetes.io/zone=a", "notk8s.io/a=b", "a=b")),
+  ).toEqual([]);
+});
+
+test("a YAML alias that refers to itself is refused by the prop's name", () => {
+  expect(problemsOf(withPool({ rke2Config: "cluster-cidr: &a [*a]" }, {}))).toEqual([
+    expect.stringContaining("rke2Config is not valid YAML: an alias refers to itself"),
+  ]);
+});

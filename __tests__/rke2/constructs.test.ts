@@ -19,7 +19,7 @@ const agentsOf = (json: any): any => json.resource.aws_autoscaling_group.pool__n
 const tagKeys = (group: any): string[] => group.tag.map(({ key }: any) => key);
 
 describe("Rke2Cluster", () => {
-  test("servers wait for their rights, rules, listeners and snapshot bucket", () => {
+  test("servers wait for their permissions, rules, listeners and snapshot bucket", () => {
     const json = synth();
     const group = onlyResource(json, "aws_autoscaling_group");
     for (const type of [
@@ -83,7 +83,8 @@ describe("Rke2Cluster", () => {
       .flatMap((resources) => Object.values<any>(resources))
       .flatMap((resource) => resource.name ?? (resource.force_destroy ? resource.bucket : []));
     expect(given.length).toBeGreaterThan(12);
-    expect(given.filter((name) => !name.startsWith("own-"))).toEqual([]);
+    // A hook's name counts only within its group.
+    expect(given.filter((name) => !name.startsWith("own-"))).toEqual(["rke2-leave"]);
   });
 
   test("the snapshot bucket is retained, or left out", () => {
@@ -96,6 +97,32 @@ describe("Rke2Cluster", () => {
     expect(JSON.stringify(synth({ snapshotBucket: false }))).not.toMatch(
       /cloudformation|etcd-s3-bucket|-snapshots/,
     );
+  });
+
+  test("agents wait until the servers' group has been created, which does not wait for servers that do not start", () => {
+    const json = synth({}, {});
+    expect(json.resource.aws_s3_object.rke2__applied.depends_on).toContain(
+      "aws_autoscaling_group.rke2__nodepool",
+    );
+    expect(agentsOf(json).depends_on).toContain("aws_s3_object.rke2__applied");
+    expect(json.resource.aws_autoscaling_group.rke2__nodepool.min_elb_capacity).toBe(1);
+    expect(
+      onlyResource(synth({ rke2Start: false }), "aws_autoscaling_group").min_elb_capacity,
+    ).toBeUndefined();
+  });
+
+  test("the cloud controller may touch no volume, and routes only where it may be set up to manage them", () => {
+    const actionsOf = (props: object): string[] => {
+      const json = synth({ enableCcm: true, ...props });
+      const { policy } = json.resource.aws_iam_role_policy["rke2__node__aws-ccm"];
+      return documentOf(json, policy).Statement.flatMap(({ Action }: any) => Action);
+    };
+    const risky = (props: object): string[] =>
+      actionsOf(props).filter((action) => /Volume|Route$|ModifyInstance/.test(action));
+    const routes = ["ec2:CreateRoute", "ec2:DeleteRoute", "ec2:ModifyInstanceAttribute"];
+    expect(risky({})).toEqual([]);
+    expect(risky({ ccmExternal: true })).toEqual(routes);
+    expect(risky({ cloudController: { values: { args: ["--configure-cloud-routes"] } } })).toEqual(routes);
   });
 
   test("ccmExternal leaves the controller to the user", () => {
@@ -197,7 +224,7 @@ describe("rke2NodePolicies", () => {
     expect(() => rke2NodePolicies({} as any)).toThrow(/needs clusterName/);
   });
 
-  test("docs/rke2.md lists each right that a plain cluster needs", () => {
+  test("docs/rke2.md lists each permission that a plain cluster needs", () => {
     const page = readFileSync(join(__dirname, "../../docs/rke2.md"), "utf8");
     const { server, agent } = rke2NodePolicies({ clusterName: "prod" });
     const actions = [...server.Statement, ...agent.Statement].flatMap(({ Action }) => Action ?? []);

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { SNAPSHOT } from "./air-gapped.js";
 import { useWorlds, type Deployment } from "./deployment.js";
 import type { AwsCall } from "./world/aws-proxy.js";
 import type { Machine, MachineOptions } from "./world/machine.js";
@@ -7,8 +6,8 @@ import type { World } from "./world/world.js";
 
 /** Gives up at the first wait. */
 const IMPATIENT = { settings: { TIMEOUT_SECONDS: 0 } };
-/** Spares two calls of the AWS CLI a node, where the test is about neither. */
-const QUICK = { settings: { SNAPSHOT_BUCKET: "", AGENT_TOKEN_KEY: "" } };
+/** Spares a call of the AWS CLI a node, where the test is not about snapshots. */
+const QUICK = { settings: { SNAPSHOT_BUCKET: "" } };
 
 const writes = (state: string) => (call: AwsCall) =>
   call.action === "s3:PutObject" && call.key === "election.json" && call.body.includes(`"${state}"`);
@@ -32,6 +31,7 @@ async function expectOneCluster(world: World, size: number): Promise<void> {
   expect(world.violations).toEqual([]);
   expect(world.outcomes()).toEqual(["founded", ...Array(size - 1).fill("joined")]);
   const founder = world.machines.find(({ outcome, terminated }) => outcome === "founded" && !terminated)!;
+  expect(founder.config().server).toBe(`https://${world.serverHost}:9345`);
   expect(await world.record()).toMatchObject({ format: 1, state: "ready", owner: founder.id });
   expect(await world.account.get(`${world.bucket}/rke2.yaml`)).toBe(
     `server: https://${world.serverHost}:6443\nmade-by: ${founder.id}\n`,
@@ -90,7 +90,7 @@ export function describeElection(deployment: Deployment): void {
     test("3 servers race: one founds, and neither the others nor an agent join before it is ready", async () => {
       const world = await newWorld();
       const agent = await world.launch({ coldCli: true }, deployment.quickstart.agents);
-      await race(world, 3, { coldCli: true }, [agent]);
+      await race(world, 3, {}, [agent]);
       await expectOneCluster(world, 4);
       const [token, agentToken] = await Promise.all(
         ["token", "agent-token"].map((key) => world.account.get(`${world.bucket}/${key}`)),
@@ -160,6 +160,17 @@ export function describeElection(deployment: Deployment): void {
       await owner.boot();
       expect(await waiting).toBe(true);
       expect(waiter.log).toContain(`${owner.id} is founding the cluster`);
+      await expectOneCluster(world, 1);
+    });
+
+    test("a claim whose owner EC2 has forgotten is taken over after five minutes", async () => {
+      const world = await newWorld();
+      await world.account.put(`${world.bucket}/election.json`, recordOf({ state: "initializing" }));
+      // Each wait counts for 150 seconds here.
+      const edit = (script: string): string => script.replace("WAITED + 10", "WAITED + 150");
+      const server = await world.launch({ ...QUICK, edit });
+      expect(await server.boot()).toBe(true);
+      expect(server.log.match(/i-0123 is founding/g)).toHaveLength(2);
       await expectOneCluster(world, 1);
     });
 
@@ -274,36 +285,11 @@ export function describeElection(deployment: Deployment): void {
       await bootAll(machines);
       await expectOneCluster(world, 2);
       expect(await world.record()).toMatchObject({ generation: 1, epoch: 2 });
-      const resets = machines.flatMap(({ commands }) =>
-        commands.filter((line) => line.includes("--cluster-reset")),
+      const restored = machines.filter(({ commands }) =>
+        commands.some((line) => line.includes("--cluster-reset")),
       );
-      const founder = machines.find(({ outcome }) => outcome === "founded")!;
-      const file = `/var/lib/rke2-bootstrap/${SNAPSHOT.split("/")[1]}`;
-      expect(resets).toEqual([
-        `rke2 server --cluster-reset --etcd-s3=false --cluster-reset-restore-path=${founder.root}${file}`,
-      ]);
-      expect(founder.read(file)).toBe("etcd data");
-    });
-
-    test("only the Nodes of terminated servers are deleted", async () => {
-      const world = await newWorld();
-      const [server, dead, deadWithoutLabel, unwell] = await launchAll(world, 4);
-      for (const machine of [dead, deadWithoutLabel]) await world.terminate(machine);
-      const nodes = [
-        `well True rke2://well ${server.id}`,
-        `dead Unknown rke2://dead ${dead.id}`,
-        `old Unknown aws:///eu-west-1a/${deadWithoutLabel.id} `,
-        `unwell False rke2://unwell ${unwell.id}`,
-        "unknown Unknown rke2://unknown ",
-      ];
-      world.onCommand = (_machine, command) =>
-        command.includes("get nodes") ? [0, nodes.join("\n")] : undefined;
-      server.write("/var/lib/rke2-bootstrap/20_rke2.done", "");
-      expect(await server.run("/etc/rke2-bootstrap/remove-terminated.sh")).toBe(true);
-      expect(server.commands.flatMap((line) => /delete node (\S+)/.exec(line)?.[1] ?? [])).toEqual([
-        "dead",
-        "old",
-      ]);
+      expect(restored.map(({ outcome }) => outcome)).toEqual(["founded"]);
+      expect(await world.clusters[0].etcd.list("bootstrap")).toMatchObject([{ authority: "old" }]);
     });
   });
 }

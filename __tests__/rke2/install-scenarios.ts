@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { tool } from "../sandbox/index.js";
 import { parse } from "yaml";
 import { AGENT_CONFIG, AWKWARD, CA, REGISTRIES } from "./air-gapped.js";
 import { useWorlds, type Deployment } from "./deployment.js";
@@ -42,12 +43,9 @@ export function describeInstall(deployment: Deployment): void {
     });
 
     test("passes shellcheck", async () => {
-      const { root } = await (await newWorld()).launch();
-      const steps = partsOf(deployment.quickstart.servers.userData).slice(-4);
-      const files = steps.map(({ filename }) => join(root, "var/lib/cloud/instance/scripts", filename));
-      const cwd = join(root, "etc/rke2-bootstrap");
-      const args = ["--external-sources", "--check-sourced", ...files, "remove-terminated.sh"];
-      const { stdout } = await deployment.account.sandbox.run("shellcheck", args, {
+      const cwd = join(__dirname, "../../src/rke2/scripts");
+      const args = ["--external-sources", ...readdirSync(cwd).filter((name) => name.endsWith(".sh"))];
+      const { stdout } = await deployment.account.sandbox.run(tool("shellcheck"), args, {
         cwd,
         allowFailure: true,
       });
@@ -73,7 +71,7 @@ export function describeInstall(deployment: Deployment): void {
       expect(await check(configs[0].body.replace('"path"', '"paht"'))).not.toBe(0);
     });
 
-    test("gives agents no right to the servers' token, the kubeconfig or the record", async () => {
+    test("gives agents no access to the servers' token, the kubeconfig or the record", async () => {
       const { bucket } = await newWorld();
       const may = (action: string, key: string): boolean =>
         allows(deployment.quickstart.agents.statements, action, `arn:aws:s3:::${bucket}/${key}`);
@@ -96,9 +94,10 @@ export function describeInstall(deployment: Deployment): void {
       expect(server.log).toContain("[INFO] server true");
       expect(server.config()).toMatchObject({
         "tls-san": ["k8s.example.com", world.serverHost],
-        "node-label": [AWKWARD, `rke2-instance-id=${server.id}`],
+        "kube-proxy-arg": [AWKWARD],
+        "node-label": ["team=a", `rke2-instance-id=${server.id}`],
         "kubelet-arg": [`$${AWKWARD}`, `provider-id=aws:///eu-west-1a/${server.id}`],
-        "node-name": "ip-10-0-0-1.eu-west-1.compute.internal",
+        "node-name": `${server.hostname}.eu-west-1.compute.internal`,
         "disable-cloud-controller": true,
         "etcd-s3-bucket": world.snapshotBucket,
         "etcd-s3-folder": expect.stringMatching(/\/generation-1$/),
@@ -118,7 +117,7 @@ export function describeInstall(deployment: Deployment): void {
         expect(machine.config()).toMatchObject({ profile: "cis", "cloud-provider-name": "external" });
         expect(parse(machine.read("/etc/rancher/rke2/registries.yaml")!)).toEqual(REGISTRIES);
         expect(machine.read(`/etc/default/rke2-${role}`)).toMatch(
-          /HTTPS_PROXY=http:.*\nNO_PROXY=.*,\.example\.com\n/,
+          /HTTPS_PROXY=http:.*\nHTTP_PROXY=http:.*\nNO_PROXY=.*,\.example\.com\n/,
         );
         expect(machine.read("/etc/sysctl.d/60-rke2-cis.conf")).toBe("kernel.panic=10\n");
         expect(installed(machine)).toBe(`${role} tar v1.35.7+rke2r1 https://mirror.example.com/rke2`);
@@ -172,6 +171,7 @@ export function describeInstall(deployment: Deployment): void {
       ["ubuntu", "debian", "24.04", "aarch64", "apt-get install -qy unzip", "tar"],
       ["amzn", "centos rhel fedora", "2", "x86_64", "yum install -y unzip", "tar"],
       ["sles", "suse", "15.6", "x86_64", "zypper --non-interactive install unzip", "tar"],
+      ["sles", "suse", "16.0", "x86_64", "zypper --non-interactive install unzip", "rpm"],
     ])("works on %s (like %s) %s, %s", async (id, like, version, architecture, command, method) => {
       const world = await newWorld();
       world.failingDownloads = 2;
@@ -233,7 +233,7 @@ export function describeInstall(deployment: Deployment): void {
       const [cutOff, failed] = [await world.launch(BARE), await world.launch(BARE)];
       failed.write("/etc/rke2-bootstrap/preUserdata", "exit 3");
       expect([await cutOff.boot(), await failed.boot()]).toEqual([false, false]);
-      expect(cutOff.log).toMatch(/Attempt 6 of 6 failed.*Could not download/s);
+      expect(cutOff.log).toMatch(/Gave up after waiting 300 seconds. This failed: curl/);
       expect(failed.log).toMatch(/preUserdata ended with status 3.*10_download does not run/s);
     });
   });

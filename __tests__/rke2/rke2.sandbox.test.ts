@@ -10,7 +10,9 @@ import { airGappedStacks, AWKWARD, SNAPSHOT } from "./air-gapped.js";
 import { deployedIn, useWorlds, type Deployment } from "./deployment.js";
 import { describeElection } from "./election-scenarios.js";
 import { describeInstall } from "./install-scenarios.js";
+import { describeNodes } from "./node-scenarios.js";
 import { Account } from "./world/account.js";
+import { snapshotWith } from "./world/snapshots.js";
 import { startWarmCli } from "./world/warm-cli.js";
 import { describeGenerated } from "./generated-scenarios.js";
 
@@ -42,7 +44,7 @@ beforeAll(async () => {
   const location =
     "<CreateBucketConfiguration><LocationConstraint>eu-west-1</LocationConstraint></CreateBucketConfiguration>";
   await deployment.account.put(SNAPSHOT.split("/")[0], location);
-  await deployment.account.put(SNAPSHOT, "etcd data");
+  await deployment.account.put(SNAPSHOT, snapshotWith("the-old-token", "the-old-agent-token"));
 }, 900_000);
 
 afterAll(async () => {
@@ -53,6 +55,7 @@ afterAll(async () => {
 describe("node scripts", { timeout: 600_000 }, () => {
   describeInstall(deployment);
   describeElection(deployment);
+  describeNodes(deployment);
 });
 
 describeGenerated(() => sandbox);
@@ -88,7 +91,7 @@ describe("stacks", { timeout: 600_000 }, () => {
     ]);
   });
 
-  test("rke2NodePolicies gives the rights that the deployed roles have", async () => {
+  test("rke2NodePolicies gives the permissions that the deployed roles have", async () => {
     const { cluster_name: clusterName } = await terraform.cloudEnabled.outputs();
     const policies = rke2NodePolicies({
       clusterName,
@@ -97,10 +100,14 @@ describe("stacks", { timeout: 600_000 }, () => {
       enableAutoscaler: true,
     });
     const sorted = (value: string | string[]): string[] => [value].flat().sort();
-    const rights = (statements: readonly any[]): object =>
+    const permissions = (statements: readonly any[]): object =>
       Object.fromEntries(statements.map((s) => [s.Sid, [sorted(s.Action), sorted(s.Resource), s.Condition]]));
-    expect(rights(policies.server.Statement)).toEqual(rights(deployment.cloudEnabled.servers.statements));
-    expect(rights(policies.agent.Statement)).toEqual(rights(deployment.cloudEnabled.agents.statements));
+    expect(permissions(policies.server.Statement)).toEqual(
+      permissions(deployment.cloudEnabled.servers.statements),
+    );
+    expect(permissions(policies.agent.Statement)).toEqual(
+      permissions(deployment.cloudEnabled.agents.statements),
+    );
   });
 
   test("values that only Terraform knows are checked at plan", async () => {
@@ -128,8 +135,11 @@ describe("stacks", { timeout: 600_000 }, () => {
       expect(await (await world.launch()).boot()).toBe(true);
       expect(await world.account.keys(world.bucket)).toEqual([
         "agent-token",
+        "applied",
         "election.json",
         "rke2.yaml",
+        "scripts/lifecycle.sh",
+        "scripts/recovery.sh",
         "token",
       ]);
       snapshots.push(`${world.snapshotBucket}/${world.snapshotFolder}/etcd-snapshot-1`);

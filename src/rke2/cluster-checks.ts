@@ -20,6 +20,7 @@ import { checkDocument, checkRke2Config, CLOUD_KEYS, type OwnedKeys } from "./co
 import { readDocument } from "./documents.js";
 import { LOAD_BALANCER_STEM, SUFFIX_LENGTH } from "./names.js";
 import { checkNodes, checkUrl } from "./node-checks.js";
+import { rke2ConfigOf } from "./node-files.js";
 import type { Rke2ClusterProps } from "./props.js";
 
 const HYPHENATED = /^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?$/;
@@ -144,10 +145,30 @@ function* checkRecovery(props: Rke2ClusterProps): Problems {
     const fix = "Raise generation to restore this cluster, or give a new cluster the old one's serverToken.";
     yield error("restoreSnapshot", "cannot take effect at generation 0 with a random token.", fix);
   }
+  if (snapshotBucket === false && serverToken === undefined && rke2ConfigOf(props)["etcd-s3"]) {
+    yield warning(
+      "rke2-token-not-kept",
+      "serverToken",
+      "is not set, so a destroy deletes the only token that can restore the snapshots in your bucket.",
+      'Keep a copy of the object "token" in the state bucket, or use snapshotBucket, which keeps one.',
+    );
+  }
   if (serverToken !== undefined && !isToken(serverToken)) {
     const cause = "is plain text, which would be written into the synthesized stack.";
     yield error("serverToken", cause, "Give the value of a sensitive TerraformVariable.");
   }
+}
+
+/** A snapshot's folder names its cluster, whose token a cluster with a random one cannot have. */
+export function* checkSnapshotOwner(props: Rke2ClusterProps, clusterName: string): Problems {
+  if (props.restoreSnapshot === undefined || props.serverToken !== undefined) return;
+  const owner = tf`try(regex("^s3://[^/]+/([^/]+)/generation-[0-9]+/", ${props.restoreSnapshot})[0], ${clusterName})`;
+  yield atPlan(
+    tf`${owner} == ${clusterName}`,
+    "restoreSnapshot",
+    "is a snapshot of another cluster, and only that cluster's token decrypts it.",
+    "Set serverToken to it. It is in the folder tokens/, beside the snapshot's generation.",
+  );
 }
 
 function* checkRegistries({ registries }: Rke2ClusterProps): Problems {

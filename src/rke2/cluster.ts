@@ -6,9 +6,11 @@ import { AwsSite } from "../aws/site.js";
 import { joinLists, tf } from "../terraform/expressions/expression.js";
 import { readProps } from "../terraform/props/props.js";
 import { isToken } from "../terraform/expressions/tokens.js";
-import { checkCluster, checkLoadBalancerSubnets } from "./cluster-checks.js";
+import { checkCluster, checkLoadBalancerSubnets, checkSnapshotOwner } from "./cluster-checks.js";
 import { createControlPlane, type ControlPlane, type Rke2NetworkResources } from "./control-plane.js";
 import { installOptionsOf } from "./install-options.js";
+import { pinJoinSettings } from "./join-settings.js";
+import { checkScaleIn, LIFECYCLE_TAG } from "./lifecycle.js";
 import { clusterNames, fullName, type Stem } from "./names.js";
 import { nodeUserData } from "./node-files.js";
 import { createNodeGroup, DEFAULT_TAGS, namesOf, type Rke2NodeResources } from "./node-group.js";
@@ -20,7 +22,7 @@ import { claimClusterName, registerCluster } from "./registry.js";
 import { generationText, serverBootstrap } from "./server-bootstrap.js";
 import { SHAPES } from "./shapes.generated.js";
 import { createSnapshotBucket, type SnapshotBucket } from "./snapshot-bucket.js";
-import { createStateStore, type StateStore } from "./state-store.js";
+import { createStateStore, markApplied, type StateStore } from "./state-store.js";
 
 /** The resources of an `Rke2Cluster`. */
 export interface Rke2ClusterResources extends Rke2NodeResources, Rke2NetworkResources {
@@ -81,7 +83,15 @@ export class Rke2Cluster extends Construct {
     const clusterData = describeCluster(site, props, parts);
     const role = createServerRole(site, props, parts);
     const servers = createServers(site, props, parts, clusterData, role);
-    registerCluster(clusterData, this, parts.controlPlane.paths);
+    const joinChecks = pinJoinSettings(site, props, {
+      loadBalancerName: clusterNames(parts.stem, props.names).loadBalancer,
+      serverToken: parts.store.serverToken,
+      stateBucket: clusterData.bucket,
+      servers: servers.autoscalingGroup,
+    });
+    // Agents wait for this, or they could join a cluster that a second attempt at the apply replaces.
+    const applied = markApplied(site, parts.store, servers.autoscalingGroup, joinChecks);
+    registerCluster(clusterData, this, [...parts.controlPlane.paths, applied]);
 
     this.clusterData = clusterData;
     this.clusterName = clusterData.name;
@@ -152,6 +162,7 @@ function createServerRole(
     stateBucket: store.bucket.bucket,
     snapshotBucket: snapshots.name,
     agentTokenKey: store.agentTokenKey,
+    cloudRoutes: props.ccmExternal || props.cloudController?.values?.args !== undefined,
   });
   const origin = { prop: "clusterName", input: stem.cluster };
   return createNodeRole(site, props, { names: namesOf(stem, props), origin, policies });
@@ -172,6 +183,8 @@ function createServers(
     tokenKey: store.serverTokenKey,
     snapshotBucket: snapshots.name,
   };
+  const { servers = 3, rke2Start = true } = props;
+  site.check(checkSnapshotOwner(props, cluster.name), [checkScaleIn(site, names.nodepool, servers)]);
   return createNodeGroup(site, props, {
     stem,
     names,
@@ -179,17 +192,18 @@ function createServers(
     defaultInstanceType: "t3a.medium",
     securityGroupIds: [network.clusterSecurityGroup.id, network.serverSecurityGroup.id],
     userData: nodeUserData(props, cluster, serverBootstrap(site, props, facts)),
-    launchTags: { "rke2-generation": generationText(props) },
+    launchTags: { "rke2-generation": generationText(props), [LIFECYCLE_TAG]: "true" },
     group: {
       minSize: 1,
       maxSize: 7,
-      desiredCapacity: props.servers ?? 3,
-      minElbCapacity: 1,
+      desiredCapacity: servers,
+      // A server that does not start never passes the load balancer's health check.
+      minElbCapacity: rke2Start ? 1 : undefined,
       targetGroupArns: [network.apiTargetGroup.arn, network.supervisorTargetGroup.arn],
       // Rebalancing terminates healthy etcd members.
       suspendedProcesses: joinLists(["AZRebalance"], props.suspendedProcesses),
       terminationPolicies: props.terminationPolicies ?? ["Default"],
-      dependsOn: [...controlPlane.paths, snapshots.stack],
+      dependsOn: [...controlPlane.paths, ...store.scripts, snapshots.stack],
     },
   });
 }

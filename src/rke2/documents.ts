@@ -25,8 +25,16 @@ export function readDocument(document: Rke2Document | undefined): { data: unknow
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few programs need the parser.
   const { parse } = require("yaml") as typeof import("yaml");
   try {
-    return { data: parse(document, { merge: true, logLevel: "error" }) ?? {} };
+    const data: unknown = parse(document, { merge: true, logLevel: "error" }) ?? {};
+    return isCircular(data) ? { data: {}, fault: "an alias refers to itself" } : { data };
   } catch (cause) {
     return { data: {}, fault: (cause as Error).message.replace(/:?\n.*/s, "") };
   }
+}
+
+function isCircular(value: unknown, parents: readonly unknown[] = []): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return (
+    parents.includes(value) || Object.values(value).some((item) => isCircular(item, [...parents, value]))
+  );
 }

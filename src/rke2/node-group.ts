@@ -2,6 +2,7 @@ import {
   AutoscalingGroup,
   type AutoscalingGroupConfig,
 } from "@cdktf/provider-aws/lib/autoscaling-group/index.js";
+import type { AutoscalingLifecycleHook } from "@cdktf/provider-aws/lib/autoscaling-lifecycle-hook/index.js";
 import type { IamInstanceProfile } from "@cdktf/provider-aws/lib/iam-instance-profile/index.js";
 import type { IamRole } from "@cdktf/provider-aws/lib/iam-role/index.js";
 import {
@@ -15,6 +16,7 @@ import type { Tags } from "../aws/tags.js";
 import { joinLists } from "../terraform/expressions/expression.js";
 import type { PartConfig } from "../terraform/site.js";
 import { findImage } from "./image.js";
+import { createLeaveHook } from "./lifecycle.js";
 import { fullName, nodeNames, type NodeNames, type Stem } from "./names.js";
 import type { Rke2NodeNames, Rke2NodeProps, Rke2Volume } from "./node-props.js";
 import type { NodeRole } from "./node-role.js";
@@ -24,6 +26,8 @@ import { createUserData, type UserData } from "./user-data.js";
 export interface Rke2NodeResources {
   readonly autoscalingGroup: AutoscalingGroup;
   readonly launchTemplate: LaunchTemplate;
+  /** Holds an instance that Auto Scaling is about to terminate, until it has left the cluster. */
+  readonly lifecycleHook?: AutoscalingLifecycleHook;
   /** The group's own security group. It has no rules until you or the cloud controller add some. */
   readonly securityGroup: SecurityGroup;
   /** Not there with `iamInstanceProfile`. */
@@ -64,8 +68,9 @@ export function createNodeGroup(
     checkOneVpc(site.scope, "subnets", props.subnets, props.vpcId),
     checkInternetAccess(site.scope, "subnets", props.subnets, props.associatePublicIpAddress),
   );
+  const kind = stem.pool === undefined ? "server" : "agent";
   const defaultTags = {
-    Role: stem.pool === undefined ? "server" : "agent",
+    Role: kind,
     [`kubernetes.io/cluster/${fullName({ ...stem, pool: undefined })}`]: "owned",
   };
   const tags = site.tagsOver(defaultTags);
@@ -99,6 +104,7 @@ export function createNodeGroup(
   return {
     autoscalingGroup,
     launchTemplate,
+    lifecycleHook: createLeaveHook(site, autoscalingGroup, kind),
     securityGroup,
     role: role.role,
     instanceProfile: role.instanceProfile,

@@ -5,16 +5,18 @@ import { tf } from "../terraform/expressions/expression.js";
 import { isToken } from "../terraform/expressions/tokens.js";
 import { fullName, snapshotBucketName, stateBucketName, SUFFIX_LENGTH } from "./names.js";
 
-/** The objects of the state bucket. The node scripts name the first two as well. */
+/** The objects of the state bucket. The node scripts name the first four as well. */
 export const KEYS = {
   record: "election.json",
   kubeconfig: "rke2.yaml",
+  applied: "applied",
+  scripts: "scripts",
   serverToken: "token",
   agentToken: "agent-token",
   registries: "registries.yaml",
 } as const;
 
-/** The settings of a cluster that its nodes' rights depend on. Those with a prop's name mean the same. */
+/** The settings of a cluster that its nodes' permissions depend on. Those with a prop's name mean the same. */
 export interface Rke2NodePolicyOptions {
   /** The cluster's name. */
   readonly clusterName: string;
@@ -30,13 +32,15 @@ export interface Rke2NodePolicyOptions {
   readonly restoreSnapshot?: string;
   /** Whether agents have a token of their own. @default true */
   readonly separateAgentToken?: boolean;
-  /** Whether to add the cloud controller's rights. @default false */
+  /** Whether to add the cloud controller's permissions. @default false */
   readonly enableCcm?: boolean;
-  /** Whether to add Cluster Autoscaler's rights. @default false */
+  /** Whether the cloud controller may manage VPC routes, which the one of `enableCcm` does not. @default false */
+  readonly cloudRoutes?: boolean;
+  /** Whether to add Cluster Autoscaler's permissions. @default false */
   readonly enableAutoscaler?: boolean;
 }
 
-/** The rights of each kind of node. */
+/** The permissions of each kind of node. */
 export interface Rke2NodePolicies {
   /** For the servers' role. */
   readonly server: IamPolicyDocument;
@@ -81,10 +85,11 @@ export function serverPolicies(facts: PolicyFacts): NamedPolicies {
     // Servers that the Terraform module launched ask Auto Scaling for their peers.
     "aws-introspect": [allow("FindServers", ["ec2:DescribeInstances", ...DESCRIBE_GROUPS], "*")],
     "get-token": readStore(facts, [KEYS.serverToken, KEYS.agentToken]),
-    // A conditional write needs the right to read as well.
+    // A conditional write needs the permission to read as well.
     "put-kubeconfig": [allow("HoldElection", ["s3:GetObject", "s3:PutObject"], writable)],
+    lifecycle: lifecycleStatements(facts),
     ...(snapshots.length > 0 && { snapshots }),
-    ...(facts.enableCcm && { "aws-ccm": CLOUD_CONTROLLER }),
+    ...(facts.enableCcm && { "aws-ccm": [...CLOUD_CONTROLLER, ...(facts.cloudRoutes ? CLOUD_ROUTES : [])] }),
     ...(facts.enableAutoscaler && { "aws-autoscaler": autoscalerStatements(facts) }),
   };
 }
@@ -129,41 +134,59 @@ function snapshotStatements(facts: PolicyFacts): IamStatement[] {
   return statements;
 }
 
-function autoscalerStatements({ clusterName, partition }: PolicyFacts): IamStatement[] {
-  const tag = "aws:ResourceTag/k8s.io/cluster-autoscaler";
-  // A condition's key takes no wildcard, so with an unknown suffix the group's name sets the scope.
-  const isPattern = clusterName.endsWith("?");
-  const groups = `arn:${partition}:autoscaling:*:*:autoScalingGroup:*:autoScalingGroupName/`;
+function lifecycleStatements(facts: PolicyFacts): IamStatement[] {
+  const answers = actions("autoscaling", "CompleteLifecycleAction RecordLifecycleActionHeartbeat");
+  return [
+    allow("LoadScripts", "s3:GetObject", s3Arn(facts, `${facts.stateBucket}/${KEYS.scripts}/*`)),
+    allowOnGroups("ReleaseNodes", answers, facts, {
+      [`kubernetes.io/cluster/${facts.clusterName}`]: "owned",
+    }),
+  ];
+}
+
+function autoscalerStatements(facts: PolicyFacts): IamStatement[] {
+  const tag = "k8s.io/cluster-autoscaler";
+  const scaling = actions("autoscaling", "SetDesiredCapacity TerminateInstanceInAutoScalingGroup");
   return [
     allow("DiscoverPools", AUTOSCALER_READS, "*"),
-    allow(
-      "ScalePools",
-      actions("autoscaling", "SetDesiredCapacity TerminateInstanceInAutoScalingGroup"),
-      isPattern ? `${groups}${clusterName}-*` : `${groups}*`,
-      {
-        StringEquals: {
-          [`${tag}/enabled`]: "true",
-          ...(!isPattern && { [`${tag}/${clusterName}`]: "true" }),
-        },
-      },
-    ),
+    allowOnGroups("ScalePools", scaling, facts, {
+      [`${tag}/enabled`]: "true",
+      [`${tag}/${facts.clusterName}`]: "true",
+    }),
   ];
+}
+
+/** A condition's key takes no wildcard, so with an unknown suffix the group's name sets the scope. */
+function allowOnGroups(
+  sid: string,
+  allowed: readonly string[],
+  { clusterName, partition }: PolicyFacts,
+  tags: Record<string, string>,
+): IamStatement {
+  const groups = `arn:${partition}:autoscaling:*:*:autoScalingGroup:*:autoScalingGroupName/`;
+  const conditions = Object.entries(tags)
+    .filter(([key]) => !key.endsWith("?"))
+    .map(([key, value]) => [`aws:ResourceTag/${key}`, value] as const);
+  return allow(
+    sid,
+    allowed,
+    clusterName.endsWith("?") ? `${groups}${clusterName}-*` : `${groups}*`,
+    conditions.length > 0 ? { StringEquals: Object.fromEntries(conditions) } : undefined,
+  );
 }
 
 const DESCRIBE_GROUPS = actions("autoscaling", "DescribeAutoScalingGroups DescribeAutoScalingInstances");
 
-/** What the prerequisites of kubernetes/cloud-provider-aws ask for. */
+/** The calls of kubernetes/cloud-provider-aws v1.35 for nodes and Services. Its prerequisites ask for more. */
 const CLOUD_CONTROLLER = [
   allow(
     "CloudController",
     [
-      ...actions("autoscaling", "DescribeAutoScalingGroups DescribeLaunchConfigurations DescribeTags"),
       ...actions(
         "ec2",
-        `AttachVolume AuthorizeSecurityGroupIngress CreateRoute CreateSecurityGroup CreateTags CreateVolume
-        DeleteRoute DeleteSecurityGroup DeleteVolume DescribeAvailabilityZones DescribeInstanceTopology
-        DescribeInstances DescribeRegions DescribeRouteTables DescribeSecurityGroups DescribeSubnets
-        DescribeVolumes DescribeVpcs DetachVolume ModifyInstanceAttribute ModifyVolume RevokeSecurityGroupIngress`,
+        `AuthorizeSecurityGroupIngress CreateSecurityGroup CreateTags DeleteSecurityGroup DescribeAvailabilityZones
+        DescribeInstanceTopology DescribeInstances DescribeRegions DescribeRouteTables DescribeSecurityGroups
+        DescribeSubnets DescribeVpcs RevokeSecurityGroupIngress`,
       ),
       ...actions(
         "elasticloadbalancing",
@@ -176,11 +199,17 @@ const CLOUD_CONTROLLER = [
         ModifyTargetGroupAttributes RegisterInstancesWithLoadBalancer RegisterTargets
         SetLoadBalancerPoliciesForBackendServer SetLoadBalancerPoliciesOfListener SetSecurityGroups`,
       ),
-      "iam:CreateServiceLinkedRole",
-      "kms:DescribeKey",
     ],
     "*",
   ),
+  // An account's first load balancer creates this role.
+  allow("LoadBalancerRole", "iam:CreateServiceLinkedRole", "*", {
+    StringEquals: { "iam:AWSServiceName": "elasticloadbalancing.amazonaws.com" },
+  }),
+];
+
+const CLOUD_ROUTES = [
+  allow("CloudRoutes", actions("ec2", "CreateRoute DeleteRoute ModifyInstanceAttribute"), "*"),
 ];
 
 const CLOUD_NODE = [

@@ -144,7 +144,7 @@ export interface Rke2NodeProps extends AwsProps, Rke2InstallOptions {
   /** How long Terraform waits for healthy nodes. "0" does not wait. @default "10m" */
   readonly waitForCapacityTimeout?: string;
   /**
-   * The name of an existing instance profile, whose role has the rights of `rke2NodePolicies()`.
+   * The name of an existing instance profile, whose role has the permissions of `rke2NodePolicies()`.
    * Nothing is then created or changed in IAM.
    * @default a new role and profile
    * @minLength 1
@@ -167,7 +167,7 @@ export interface Rke2NodeProps extends AwsProps, Rke2InstallOptions {
   /** More cloud-config for cloud-init. Its lists are joined with ours. @default none */
   readonly extraCloudConfigConfig?: Rke2Document;
   /**
-   * Whether the nodes have the rights of the AWS cloud controller. On the cluster, it also installs the controller.
+   * Whether the nodes have the permissions of the AWS cloud controller. On the cluster, it also installs the controller.
    * @default false for the cluster, and the cluster's for a pool
    */
   readonly enableCcm?: boolean;
@@ -177,7 +177,7 @@ export interface Rke2NodeProps extends AwsProps, Rke2InstallOptions {
    */
   readonly ccmExternal?: boolean;
   /**
-   * Whether the nodes have the rights of Cluster Autoscaler, over this cluster's pools only. A pool also
+   * Whether the nodes have the permissions of Cluster Autoscaler, over this cluster's pools only. A pool also
    * gets the discovery tags, and Terraform then leaves its size alone.
    * @default false
    */

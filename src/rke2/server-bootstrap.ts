@@ -26,6 +26,7 @@ export function serverBootstrap(site: AwsSite, props: Rke2ClusterProps, facts: S
     settings: {
       TOKEN_KEY: facts.tokenKey,
       AGENT_TOKEN_KEY: hasAgentToken ? cluster.tokenKey : undefined,
+      CLUSTER_NAME: cluster.name,
       SERVER_GROUP: facts.group,
       GENERATION: generation,
       SNAPSHOT_BUCKET: snapshotBucket,

@@ -10,10 +10,12 @@ import { policyJson } from "../aws/policy.js";
 import type { AwsSite } from "../aws/site.js";
 import type { IamStatement } from "../aws/statements.js";
 import { base64, tf } from "../terraform/expressions/expression.js";
+import type { Problems } from "../terraform/problem.js";
 import { yamlText } from "./documents.js";
 import { KEYS } from "./node-policies.js";
 import type { Rke2ClusterProps } from "./props.js";
 import { createToken } from "./random.js";
+import { script } from "./user-data.js";
 
 /** The keys are the objects' attributes, so that whatever names one waits for it. */
 export interface StateStore {
@@ -21,21 +23,19 @@ export interface StateStore {
   readonly serverTokenKey: string;
   readonly agentTokenKey: string;
   readonly registriesKey?: string;
+  readonly serverToken: string;
+  /** The scripts that servers load from the bucket. */
+  readonly scripts: readonly S3Object[];
 }
+
+const BUCKET_SCRIPTS = ["lifecycle", "recovery"];
 
 export function createStateStore(site: AwsSite, props: Rke2ClusterProps, name: string): StateStore {
   // The servers write objects that Terraform does not know, and the bucket goes with the cluster.
   const bucket = site.resource(S3Bucket, "state", { bucket: name, forceDestroy: true, tags: site.tags() });
   const dependsOn = protect(site, props, bucket);
-  const store = (id: string, key: string, body: { content: string } | { contentBase64: string }): string =>
-    site.resource(S3Object, id, {
-      bucket: bucket.id,
-      key,
-      ...body,
-      contentType: "text/plain",
-      serverSideEncryption: "aws:kms",
-      dependsOn,
-    }).key;
+  const store = (id: string, key: string, body: Body): string =>
+    createObject(site, bucket, id, key, body, dependsOn).key;
   const secret = (text: string): string => tf`sensitive(${text})`.asString;
 
   const serverToken =
@@ -50,7 +50,43 @@ export function createStateStore(site: AwsSite, props: Rke2ClusterProps, name: s
     registries === ""
       ? undefined
       : store("registries", KEYS.registries, { contentBase64: secret(base64(registries)) });
-  return { bucket, serverTokenKey, agentTokenKey, registriesKey };
+  const scripts = BUCKET_SCRIPTS.map((id) =>
+    createObject(site, bucket, id, `${KEYS.scripts}/${id}.sh`, { content: script(`${id}.sh`) }, dependsOn),
+  );
+  return { bucket, serverTokenKey, agentTokenKey, registriesKey, serverToken, scripts };
+}
+
+/** Until this object exists, the servers of a new group may found the cluster again. See recovery.sh. */
+export function markApplied(
+  site: AwsSite,
+  { bucket }: StateStore,
+  servers: TerraformResource,
+  checks: Problems,
+): S3Object {
+  const content = "Terraform has created the servers' group.\n";
+  return createObject(site, bucket, "applied", KEYS.applied, { content }, [servers], checks);
+}
+
+type Body = { readonly content: string } | { readonly contentBase64: string };
+
+function createObject(
+  site: AwsSite,
+  bucket: S3Bucket,
+  id: string,
+  key: string,
+  body: Body,
+  dependsOn: readonly TerraformResource[],
+  checks?: Problems,
+): S3Object {
+  return site.resource(S3Object, id, {
+    bucket: bucket.id,
+    key,
+    ...body,
+    contentType: "text/plain",
+    serverSideEncryption: "aws:kms",
+    dependsOn,
+    checks,
+  });
 }
 
 export function denyInsecureTransport(bucketArn: string): IamStatement {

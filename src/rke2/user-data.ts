@@ -27,6 +27,8 @@ export interface UserData {
 export const BOOTSTRAP_FOLDER = "/etc/rke2-bootstrap";
 const STEPS = ["00_pre.sh", "10_download.sh", "20_rke2.sh", "99_post.sh"];
 
+const PLAIN = /^[\t\n -~]*$/;
+
 /** EC2 allows 16 KB. The rest is kept for the names and addresses that only the apply knows. */
 const ROOM = 16384 - 400;
 
@@ -36,10 +38,10 @@ const MERGE = [
   { name: "dict", settings: ["no_replace", "recurse_list"] },
 ];
 
-/** A script without its comments, which would take a tenth of the room. */
+/** A script without its comments and indentation, which would take a fifth of the room. */
 export function script(name: string): string {
   const text = scriptFile(name);
-  return text.replaceAll("\r\n", "\n").replace(/^ *#(?!!| shellcheck ).*\n/gm, "");
+  return text.replaceAll("\r\n", "\n").replace(/^ *(#(?!!).*\n|\n)?/gm, "");
 }
 
 /** The value for a launch template. */
@@ -54,7 +56,7 @@ function render({ files, sshAuthorizedKeys, extraCloudConfig }: UserData): strin
     `merge_how: ${flowYaml(MERGE)}`,
     ...(sshAuthorizedKeys?.length ? [`ssh_authorized_keys: ${flowYaml(sshAuthorizedKeys)}`] : []),
     "write_files:",
-    ...files.map((file) => `- ${JSON.stringify(fileEntry(file))}`),
+    ...files.map((file) => `- ${fileEntry(file)}`),
     "",
   ].join("\n");
   const extra = extraCloudConfig ? [base64(`#cloud-config\n${extraCloudConfig}`)] : [];
@@ -71,14 +73,14 @@ function render({ files, sshAuthorizedKeys, extraCloudConfig }: UserData): strin
 }
 
 /** cloud-init mangles all but ASCII in a MIME part. Plain text compresses better, so it stays plain. */
-function fileEntry({ path, content, permissions = "0600", append }: NodeFile): object {
-  const isPlain = !isToken(content) && /^[\t\n -~]*$/.test(content);
-  return {
-    path,
-    permissions,
-    append,
-    ...(isPlain ? { content } : { encoding: "b64", content: base64(content) }),
-  };
+function fileEntry({ path, content, prop, permissions = "0600", append }: NodeFile): string {
+  const head = JSON.stringify({ path, permissions, append }).slice(0, -1);
+  if (!isToken(content) && PLAIN.test(content)) return `${head},"content":${JSON.stringify(content)}}`;
+  if (prop !== undefined || !isToken(content))
+    return `${head},"encoding":"b64","content":"${base64(content)}"}`;
+  // The library's own files hold names that only Terraform knows, and these are nearly always plain.
+  const fields = tf`can(regex(${PLAIN.source}, text)) ? { content = text } : { encoding = "b64", content = base64encode(text) }`;
+  return `${head},${tf`substr(jsonencode([for text in [${content}] : ${fields}][0]), 1, -1)`.asString}`;
 }
 
 function* checkSize(userData: UserData): Problems {
@@ -107,18 +109,18 @@ function* checkSize(userData: UserData): Problems {
 function withoutTokens({ files, sshAuthorizedKeys, extraCloudConfig }: UserData): UserData {
   return {
     files: files.map(maskFile),
-    sshAuthorizedKeys: isToken(sshAuthorizedKeys) ? [] : sshAuthorizedKeys?.map(mask),
+    sshAuthorizedKeys: isToken(sshAuthorizedKeys) ? [] : sshAuthorizedKeys?.map((key) => mask(key)),
     extraCloudConfig: extraCloudConfig && mask(extraCloudConfig),
   };
 }
 
-/** The stand-in is not ASCII, so that the file is encoded as it would be with the token. */
-function mask(text: string): string {
+/** The default stand-in is not ASCII, so that a user's file is encoded as it would be with the token. */
+function mask(text: string, standIn = "…"): string {
   return splitAtTokens(text)
-    .map((fragment, place) => (place % 2 === 0 ? fragment : "…"))
+    .map((fragment, place) => (place % 2 === 0 ? fragment : standIn))
     .join("");
 }
 
 function maskFile(file: NodeFile): NodeFile {
-  return { ...file, content: mask(file.content) };
+  return { ...file, content: mask(file.content, file.prop ? "…" : "?") };
 }

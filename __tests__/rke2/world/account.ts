@@ -13,7 +13,7 @@ export class Account {
     return reply.ok ? reply.text() : undefined;
   }
 
-  async put(path: string, body: string, headers: Record<string, string> = {}): Promise<void> {
+  async put(path: string, body: string | Buffer, headers: Record<string, string> = {}): Promise<void> {
     const reply = await this.request("s3", "PUT", path, body, { "content-type": "text/plain", ...headers });
     if (!reply.ok) throw new Error(await reply.text());
   }
@@ -28,7 +28,7 @@ export class Account {
   }
 
   /** Launches an instance with the tags that the pool's group and launch template give it. */
-  async launch(pool: Pool): Promise<string> {
+  async launch(pool: Pool): Promise<{ id: string; address: string }> {
     const tags = Object.entries({ ...pool.instanceTags, "aws:autoscaling:groupName": pool.group });
     const reply = await this.ec2({
       Action: "RunInstances",
@@ -43,7 +43,20 @@ export class Account {
         ]),
       ),
     });
-    return /<instanceId>(.+?)</.exec(reply)![1];
+    return { id: /<instanceId>(.+?)</.exec(reply)![1], address: /<privateIpAddress>(.+?)</.exec(reply)![1] };
+  }
+
+  /** The sandbox launches instances for each group, on which nothing runs. This takes them out of the scripts' sight. */
+  async hideInstancesOf(group: string): Promise<void> {
+    const key = "aws:autoscaling:groupName";
+    const listing = await this.ec2({
+      Action: "DescribeInstances",
+      "Filter.1.Name": `tag:${key}`,
+      "Filter.1.Value.1": group,
+    });
+    for (const [, id] of listing.matchAll(/<instanceId>(.+?)</g)) {
+      await this.ec2({ Action: "DeleteTags", "ResourceId.1": id, "Tag.1.Key": key });
+    }
   }
 
   async terminate(id: string): Promise<void> {
@@ -61,10 +74,14 @@ export class Account {
     service: string,
     method: string,
     path: string,
-    body?: string | URLSearchParams,
+    body?: string | Buffer | URLSearchParams,
     headers = {},
   ): Promise<Response> {
     const authorization = `AWS4-HMAC-SHA256 Credential=test/20260101/${this.region}/${service}/aws4_request, SignedHeaders=host, Signature=0`;
-    return fetch(`${this.sandbox.url}/${path}`, { method, body, headers: { authorization, ...headers } });
+    return fetch(`${this.sandbox.url}/${path}`, {
+      method,
+      body: body as BodyInit,
+      headers: { authorization, ...headers },
+    });
   }
 }

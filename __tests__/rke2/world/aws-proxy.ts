@@ -1,5 +1,6 @@
 import { request } from "node:http";
-import { readBody, type Reply, type Request } from "../../sandbox/server/http.js";
+import { readBody, type Reply, type Request } from "../../../src/sandbox/server/http.js";
+import type { AutoScaling } from "./auto-scaling.js";
 import type { Machine } from "./machine.js";
 import { allows } from "./pool.js";
 
@@ -20,6 +21,9 @@ type Fault = "fail" | "lose" | "deny" | undefined;
 
 function error(call: AwsCall, status: number, code: string): Reply {
   const detail = `<Error><Code>${call.bucket ? code : code.replace("AccessDenied", "UnauthorizedOperation")}</Code><Message>${code}</Message></Error>`;
+  if (call.action.startsWith("autoscaling:")) {
+    return { status, body: `<ErrorResponse><Error><Code>${code}</Code></Error></ErrorResponse>` };
+  }
   return { status, body: call.bucket ? detail : `<Response><Errors>${detail}</Errors></Response>` };
 }
 
@@ -32,7 +36,10 @@ export class AwsProxy {
   afterwards: (call: AwsCall) => void | Promise<void> = () => undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly sandboxUrl: string) {}
+  constructor(
+    private readonly sandboxUrl: string,
+    private readonly autoScaling: AutoScaling,
+  ) {}
 
   /** Gives no reply when the connection is to break. */
   async answer(machine: Machine, received: Request): Promise<Reply | undefined> {
@@ -42,8 +49,12 @@ export class AwsProxy {
     if (machine.terminated) return undefined;
     if (fault === "fail") return error(call, 500, "InternalError");
     const bucketArn = `arn:aws:s3:::${call.bucket}`;
-    const resource = call.key ? `${bucketArn}/${call.key}` : bucketArn;
-    const may = (action: string, arn: string): boolean => allows(machine.pool.statements, action, arn);
+    const group = call.bucket ? null : new URLSearchParams(call.body).get("AutoScalingGroupName");
+    const groupArn =
+      group && `arn:aws:autoscaling:eu-west-1:1:autoScalingGroup:1:autoScalingGroupName/${group}`;
+    const resource = groupArn ?? (call.key ? `${bucketArn}/${call.key}` : bucketArn);
+    const tags = this.autoScaling.tagsOf(group ?? "");
+    const may = (action: string, arn: string): boolean => allows(machine.statements, action, arn, tags);
     const readsEtag = received.headers["if-match"] !== undefined;
     if (fault === "deny" || !may(call.action, resource) || (readsEtag && !may("s3:GetObject", resource))) {
       return error(call, 403, "AccessDenied");
@@ -58,14 +69,16 @@ export class AwsProxy {
     const [, bucket = "", ...key] = received.url.pathname.split("/").map(decodeURIComponent);
     const body = received.body.toString();
     const s3Action = received.method === "PUT" ? "PutObject" : key.length > 0 ? "GetObject" : "ListBucket";
+    const service = /(\w+)\/aws4_request/.exec(String(received.headers.authorization))![1];
     return {
       machine,
-      action: bucket ? `s3:${s3Action}` : `ec2:${new URLSearchParams(body).get("Action")}`,
+      action: `${service}:${bucket ? s3Action : new URLSearchParams(body).get("Action")}`,
       bucket,
       key: key.join("/"),
       body,
       conditional: "if-match" in received.headers || "if-none-match" in received.headers,
       deliver: () => {
+        if (service === "autoscaling") return this.autoScaling.answer(new URLSearchParams(body));
         // moto checks a condition and writes in two steps, where S3 does both at once.
         const reply = this.queue.then(() => this.forward(received));
         this.queue = reply.catch(() => undefined);

@@ -5,12 +5,17 @@ import { delimiter, dirname, join } from "node:path";
 import { parse } from "yaml";
 import { tool } from "../../sandbox/index.js";
 import type { Pool } from "./pool.js";
+import { Rke2 } from "./rke2.js";
 import { filesOf } from "./user-data.js";
+import type { World } from "./world.js";
 
 /** The only real programs on a machine's PATH. None of them reaches outside the paths that it is given. */
-const REAL = "bash sh cat chmod env grep head install ln mkdir mv od rm sed sha256sum sort touch tr date";
-const STAND_INS = "curl sleep systemctl kubectl uname useradd sysctl update-ca-certificates update-ca-trust";
+const REAL =
+  "bash sh cat chmod env grep gzip head install ln mkdir mv od rm sed sha256sum sort timeout touch tr date";
+const STAND_INS =
+  "curl shutdown sleep systemctl kubectl uname useradd sysctl update-ca-certificates update-ca-trust";
 const PACKAGE_MANAGERS = "yum apt-get zypper rpm";
+export const RESUME = "/var/lib/cloud/scripts/per-boot/rke2-bootstrap.sh";
 const SCRIPTS = "/var/lib/cloud/instance/scripts";
 
 export interface MachineOptions {
@@ -24,6 +29,12 @@ export interface MachineOptions {
   readonly awsVersion?: string;
   /** Starts the AWS CLI afresh for each call, as a node does. @default one loaded process serves all */
   readonly coldCli?: boolean;
+  /** The units that are active, beside RKE2's. */
+  readonly units?: string[];
+  /** The RPMs that `rpm -q` finds. */
+  readonly packages?: string[];
+  /** @default one from its address */
+  readonly hostname?: string;
   /** Laid over the rendered settings. */
   readonly settings?: Record<string, string | number>;
   /** Changes each file before it is written. */
@@ -48,16 +59,30 @@ export class Machine {
   outcome?: "founded" | "joined";
   terminated = false;
   running = false;
-  private child?: ChildProcess;
+  hasTimer = false;
+  /** Its role's permissions, which an apply changes for running machines too. */
+  statements: Pool["statements"];
+  readonly id: string;
+  readonly address: string;
+  readonly hostname: string;
+  readonly role: string;
+  readonly rke2: Rke2;
+  private readonly children = new Map<"boot" | "timer", ChildProcess>();
   private interrupted = false;
 
   constructor(
-    readonly id: string,
+    instance: { id: string; address: string },
     readonly root: string,
     readonly pool: Pool,
     readonly options: MachineOptions,
     private readonly urls: { world: string; warmCli: string },
+    world: World,
   ) {
+    ({ id: this.id, address: this.address } = instance);
+    this.hostname = options.hostname ?? `ip-${this.address.replaceAll(".", "-")}`;
+    this.role = pool.groupTags.Role;
+    this.statements = pool.statements;
+    this.rke2 = new Rke2(this, world);
     for (const { path, content, mode } of filesOf(pool.userData)) {
       this.write(path, options.edit?.(content) ?? content, mode);
     }
@@ -113,26 +138,49 @@ export class Machine {
     this.interrupted = false;
     for (const script of scripts) {
       if (this.interrupted) break;
-      this.child = spawn(join(this.root, script), {
-        cwd: this.root,
-        env: this.environment(),
-        detached: true,
-      });
-      for (const stream of [this.child.stdout!, this.child.stderr!]) {
-        stream.on("data", (text) => (this.log += text));
-      }
-      const [status] = await once(this.child, "close");
-      this.child = undefined;
-      passed &&= status === 0;
+      if (!(await this.spawn("boot", script))) passed = false;
     }
     this.running = false;
     return passed;
   }
 
-  /** Ends the running script and its children at once, as a power cut does. */
+  /** One run of the unit that the timer starts, beside whatever else runs. */
+  runTimer(): Promise<boolean> {
+    const unit = this.read("/etc/systemd/system/rke2-remove-terminated.service")!;
+    return this.spawn("timer", /^ExecStart=\/bin\/bash (.*)$/m.exec(unit)![1]);
+  }
+
+  /** Ends a script and its children at once. */
+  kill(kind: "boot" | "timer"): void {
+    const child = this.children.get(kind);
+    if (child?.exitCode === null && child.signalCode === null) process.kill(-child.pid!, "SIGKILL");
+  }
+
   cutPower(): void {
     this.interrupted = true;
-    if (this.child?.exitCode === null) process.kill(-this.child.pid!, "SIGKILL");
+    this.kill("boot");
+    this.kill("timer");
+    this.rke2.stop();
+  }
+
+  /** Returns when the boot scripts have ended. */
+  async stopped(): Promise<void> {
+    while (this.running) await new Promise((done) => setTimeout(done, 5));
+  }
+
+  /** What follows a power cut. False if the boot script resumed, and failed. */
+  async powerOn(): Promise<boolean> {
+    const started = this.rke2.isEnabled && this.rke2.start();
+    const resumed = this.read(RESUME) === undefined || this.run(RESUME);
+    await started;
+    return resumed;
+  }
+
+  private async spawn(kind: "boot" | "timer", script: string): Promise<boolean> {
+    const child = spawn(join(this.root, script), { cwd: this.root, env: this.environment(), detached: true });
+    this.children.set(kind, child);
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (this.log += text));
+    return (await once(child, "close"))[0] === 0;
   }
 
   private environment(): Record<string, string> {
@@ -142,6 +190,7 @@ export class Machine {
       HOME: this.root,
       RKE2_BOOTSTRAP_ROOT: this.root,
       REAL_CURL: onPath("curl"),
+      REAL_KUBECTL: tool("kubectl"),
       WORLD: world,
       WARM_CLI: this.urls.warmCli,
       AWS_EC2_METADATA_SERVICE_ENDPOINT: `${world}/metadata/`,

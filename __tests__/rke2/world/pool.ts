@@ -3,12 +3,17 @@ export interface Pool {
   readonly group: string;
   readonly userData: string;
   readonly instanceTags: Record<string, string>;
+  readonly groupTags: Record<string, string>;
+  readonly desired: number;
+  /** The name of the group's termination hook. */
+  readonly hook?: string;
   readonly statements: Statement[];
 }
 
 interface Statement {
   readonly Action: string | string[];
   readonly Resource: string | string[];
+  readonly Condition?: { readonly StringEquals?: Record<string, string> };
 }
 
 function attributesOf(state: any, type: string): any[] {
@@ -22,8 +27,15 @@ export function poolOf(state: any, role: "server" | "agent"): Pool {
   const profile = attributesOf(state, "aws_iam_instance_profile").find(
     ({ name }) => name === template.iam_instance_profile[0].name,
   );
+  const group = attributesOf(state, "aws_autoscaling_group").find(({ name }) => name === template.name);
   return {
-    group: attributesOf(state, "aws_autoscaling_group").find(({ name }) => name === template.name).name,
+    group: group.name,
+    groupTags: Object.fromEntries(group.tag.map(({ key, value }: any) => [key, value])),
+    desired: group.desired_capacity,
+    hook: attributesOf(state, "aws_autoscaling_lifecycle_hook").find(
+      (hook) =>
+        hook.autoscaling_group_name === group.name && hook.lifecycle_transition.endsWith("TERMINATING"),
+    )?.name,
     userData: template.user_data,
     instanceTags:
       template.tag_specifications.find((each: any) => each.resource_type === "instance")?.tags ?? {},
@@ -34,8 +46,20 @@ export function poolOf(state: any, role: "server" | "agent"): Pool {
 }
 
 /** The sandbox enforces no IAM, so the world holds each call against the policies that Terraform wrote. */
-export function allows(statements: Statement[], action: string, resource: string): boolean {
+export function allows(
+  statements: Statement[],
+  action: string,
+  resource: string,
+  tags: Record<string, string> = {},
+): boolean {
   const matches = (patterns: string | string[], value: string): boolean =>
     [patterns].flat().some((pattern) => new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(value));
-  return statements.some(({ Action, Resource }) => matches(Action, action) && matches(Resource, resource));
+  return statements.some(
+    ({ Action, Resource, Condition }) =>
+      matches(Action, action) &&
+      matches(Resource, resource) &&
+      Object.entries(Condition?.StringEquals ?? {}).every(
+        ([key, value]) => tags[key.replace("aws:ResourceTag/", "")] === value,
+      ),
+  );
 }

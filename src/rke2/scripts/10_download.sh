@@ -2,10 +2,11 @@
 # Installs the AWS CLI and RKE2, or checks that the image has them.
 # shellcheck source=common.sh
 source "${RKE2_BOOTSTRAP_ROOT:-}/etc/rke2-bootstrap/common.sh"
+# shellcheck source=server.sh
+source "$HERE/$ROLE.sh"
 
 download() {
-  retry curl -fsSL --connect-timeout 20 --speed-limit 1000 --speed-time 60 -o "$2" "$1" ||
-    fatal "Could not download $1."
+  retry curl -fsSL --connect-timeout 20 --speed-limit 1000 --speed-time 60 -o "$2" "$1"
 }
 
 install_package() {
@@ -16,20 +17,9 @@ install_package() {
   esac
 }
 
-# Servers need S3's conditional writes, which came with these versions.
-has_usable_aws() {
-  has aws || return 1
-  [[ $ROLE == server ]] || return 0
-  local version oldest=2.22.6
-  [[ $(aws --version 2>&1) =~ aws-cli/([0-9.]+) ]] || return 1
-  version=${BASH_REMATCH[1]}
-  [[ $version != 1.* ]] || oldest=1.36.10
-  printf '%s\n' "$oldest" "$version" | sort -CV
-}
-
 install_unzip() {
   if [[ -z $UNZIP_RPM_URL ]]; then
-    retry install_package unzip || fatal "Could not install unzip. Without a package repository, set unzipRpmUrl."
+    until install_package unzip; do pause "Could not install unzip. Without a package repository, set unzipRpmUrl."; done
   else
     has rpm || fatal "unzipRpmUrl is set, but this system has no rpm."
     download "$UNZIP_RPM_URL" unzip.rpm
@@ -46,21 +36,28 @@ install_aws() {
   has_usable_aws || fatal "The AWS CLI from awscliUrl is older than 2.22.6, or does not run on $MACHINE."
 }
 
+# The node can do without it, so it is tried for a minute only.
+try_package() (
+  WAITED=0 TIMEOUT_SECONDS=60
+  retry install_package "$1"
+)
+
 install_network_packages() {
-  has iptables || retry install_package iptables || warn "Without iptables, the Canal CNI cannot serve host ports."
+  has iptables || try_package iptables || warn "Without iptables, the Canal CNI cannot serve host ports."
   if [[ $FAMILY == rhel && $(os_field VERSION_ID) == 10* ]]; then
-    retry install_package "kernel-modules-extra-$(uname -r)" || warn "RKE2 needs nf_conntrack from kernel-modules-extra."
+    try_package "kernel-modules-extra-$(uname -r)" || warn "RKE2 needs nf_conntrack from kernel-modules-extra."
   fi
 }
 
 install_rke2() {
   # The packages bring the SELinux policy, but come only from Rancher's own repository.
   local method=tar
-  [[ $FAMILY != rhel || -n $ARTIFACT_URL ]] || method=rpm
+  [[ $FAMILY != rhel && $(os_field ID)$(os_field VERSION_ID) != sles16* || -n $ARTIFACT_URL ]] || method=rpm
+  choose_version
   download "$INSTALL_SCRIPT_URL" install.sh
   INSTALL_RKE2_TYPE=$ROLE INSTALL_RKE2_METHOD=$method INSTALL_RKE2_VERSION=$RKE2_VERSION \
     INSTALL_RKE2_CHANNEL=$RKE2_CHANNEL INSTALL_RKE2_ARTIFACT_URL=$ARTIFACT_URL \
-    retry sh install.sh || fatal "RKE2's installer failed."
+    retry sh install.sh
 }
 
 begin_step 10_download 00_pre

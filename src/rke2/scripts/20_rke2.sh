@@ -2,10 +2,8 @@
 # Configures RKE2, then founds or joins the cluster. Safe to run again.
 # shellcheck source=common.sh
 source "${RKE2_BOOTSTRAP_ROOT:-}/etc/rke2-bootstrap/common.sh"
-# shellcheck source=aws.sh
-source "$HERE/aws.sh"
-# shellcheck source=record.sh
-source "$HERE/record.sh"
+# shellcheck source=server.sh
+source "$HERE/$ROLE.sh"
 RESUME=$ROOT/var/lib/cloud/scripts/per-boot/rke2-bootstrap.sh
 
 # cloud-init runs user data once. This carries on after a reboot, and is how rke2Start: false ends.
@@ -23,28 +21,37 @@ fetch_file() {
   mv "$CONFIG/$2.new" "$CONFIG/$2"
 }
 
+# RKE2's own provider id matches no instance, and Cluster Autoscaler terminates an instance that no Node matches.
 write_node_config() {
   local zone name
+  zone=$(retry metadata placement/availability-zone)
   {
     echo "node-label+: [\"rke2-instance-id=$INSTANCE_ID\"]"
+    echo "kubelet-arg+: [\"provider-id=aws:///$zone/$INSTANCE_ID\"]"
     if [[ $EXTERNAL_CLOUD == true ]]; then
-      zone=$(retry metadata placement/availability-zone)
       name=$(retry metadata local-hostname)
       echo "node-name: \"${name%% *}\""
-      echo "kubelet-arg+: [\"provider-id=aws:///$zone/$INSTANCE_ID\"]"
     fi
   } >"$CONFIG/config.yaml.d/91-node.yaml"
 }
 
-write_proxy_config() {
-  local file=$ROOT/etc/default/rke2-$ROLE
+# Gives these variables, as they are now, to RKE2's unit.
+pass_to_unit() {
+  local name file=$ROOT/etc/default/rke2-$ROLE
   mkdir -p "${file%/*}"
-  grep -qs ^HTTPS_PROXY= "$file" ||
-    printf '\nHTTP_PROXY=%s\nHTTPS_PROXY=%s\nNO_PROXY=%s\n' "$PROXY_URL" "$PROXY_URL" "$PROXY_EXCEPTIONS" >>"$file"
+  grep -qs "^$1=" "$file" || for name; do printf '\n%s=%s' "$name" "${!name}"; done >>"$file"
+  echo >>"$file"
 }
 
-# NetworkManager and its cloud helper rewrite the routes that the CNI makes.
-tame_network_manager() {
+# Each of these undoes what the CNI sets up. See "Known Issues" in RKE2's documentation.
+prepare_host_network() {
+  if systemctl is-active --quiet firewalld; then
+    systemctl disable --now firewalld
+  fi
+  if systemctl is-active --quiet wicked; then
+    mkdir -p "$ROOT/etc/sysctl.d"
+    echo net.ipv4.conf.all.forwarding=1 >"$ROOT/etc/sysctl.d/90-rke2.conf"
+  fi
   if systemctl is-enabled --quiet nm-cloud-setup.service 2>/dev/null; then
     systemctl disable --now nm-cloud-setup.service nm-cloud-setup.timer
   fi
@@ -67,37 +74,6 @@ prepare_cis_profile() {
   [[ $ROLE == agent ]] || grep -qs ^etcd: "$ROOT/etc/passwd" || useradd -r -M -U -s /sbin/nologin etcd
 }
 
-# The controller's minor version follows Kubernetes, which with a channel is known only here.
-install_cloud_controller() {
-  local folder=$ROOT$DATA_DIR/server/manifests
-  [[ $(rke2 --version) =~ v[0-9]+\.[0-9]+ ]] || fatal "rke2 --version names no version."
-  mkdir -p "$folder"
-  {
-    sed "s/@KUBERNETES_MINOR@/${BASH_REMATCH[0]}/" "$HERE/cloud-controller.yaml"
-    # Helm runs in a pod, which knows only public CAs. The manifest ends with its spec.
-    if [[ -f $HERE/ca.pem && $MIRRORED_CHART == true ]]; then
-      echo '  repoCA: |'
-      sed 's/^ */    /' "$HERE/ca.pem"
-    fi
-  } >"$folder/aws-cloud-controller-manager.yaml"
-}
-
-# A snapshot is useless without its token, and the state bucket goes with the cluster.
-# The key holds the token's hash, so that a later cluster never overwrites it.
-back_up_token() {
-  local hash
-  hash=$(sha256sum <"$CONFIG/token")
-  put_object "$SNAPSHOT_BUCKET" "${SNAPSHOT_FOLDER%/*}/tokens/${hash:0:12}" "$CONFIG/token"
-}
-
-is_up() {
-  if [[ $ROLE == server ]]; then
-    local_kubectl get --raw /readyz &>/dev/null
-  else
-    systemctl is-active --quiet rke2-agent
-  fi
-}
-
 # The unit restarts by itself and has no start timeout, so a blocking start could hang or fail too soon.
 start_rke2() {
   systemctl start --no-block "rke2-$ROLE"
@@ -105,16 +81,19 @@ start_rke2() {
 }
 
 configure() {
-  INSTANCE_ID=$(retry metadata instance-id) || fatal "The instance metadata service does not answer."
+  INSTANCE_ID=$(retry metadata instance-id)
   fetch_file "$TOKEN_KEY" token
-  [[ -z $AGENT_TOKEN_KEY ]] || fetch_file "$AGENT_TOKEN_KEY" agent-token
   [[ -z $REGISTRIES_KEY ]] || fetch_file "$REGISTRIES_KEY" registries.yaml
-  [[ -z $SNAPSHOT_BUCKET ]] || back_up_token
   write_node_config
-  [[ -z $PROXY_URL ]] || write_proxy_config
-  tame_network_manager
+  [[ -z $PROXY_URL ]] || pass_to_unit HTTPS_PROXY HTTP_PROXY NO_PROXY
+  # RKE2's packages turn this on, and its tarball does not.
+  if rpm -q rke2-selinux &>/dev/null; then
+    export RKE2_SELINUX=true
+    pass_to_unit RKE2_SELINUX
+  fi
+  prepare_host_network
   [[ $CIS_PROFILE == false ]] || prepare_cis_profile
-  [[ ! -f $HERE/cloud-controller.yaml ]] || install_cloud_controller
+  configure_role
   systemctl daemon-reload
 }
 
@@ -126,14 +105,7 @@ if [[ $START == false && ${1:-} != start ]]; then
   info "rke2Start is false. RKE2 starts at the next boot, or when you run $HERE/start."
   exit 0
 fi
-if [[ $ROLE == server ]]; then
-  # shellcheck source=election.sh
-  source "$HERE/election.sh"
-  hold_election
-  systemctl enable --now rke2-remove-terminated.timer
-else
-  wait_for_cluster
-fi
-systemctl enable "rke2-$ROLE"
-start_rke2
+enter_cluster
+# An earlier run that failed has scheduled one.
+[[ ${1:-} != start ]] || shutdown -c
 rm -f "$RESUME"

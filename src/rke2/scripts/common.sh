@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What every node script needs: the settings, logging, waiting, and the instance's identity.
 set -euo pipefail
 
@@ -46,7 +46,12 @@ begin_step() {
 
 end_step() {
   local status=$?
-  ((status == 0)) || fatal "$STEP failed with status $status."
+  if ((status != 0)); then
+    # Auto Scaling replaces an instance that stops, and this needs neither a permission nor the AWS CLI.
+    # The delay keeps a fault that every node has from churning instances.
+    [[ -f $PROGRESS/keep ]] || shutdown -P "+$(((TIMEOUT_SECONDS - WAITED) / 60 + 1))"
+    fatal "$STEP failed with status $status."
+  fi
   touch "$PROGRESS/$STEP.done"
   info "Finished $STEP"
 }
@@ -54,19 +59,13 @@ end_step() {
 # Says what the node waits for. All the waits of one script share the timeout.
 pause() {
   ((WAITED < TIMEOUT_SECONDS)) || fatal "Gave up after waiting $WAITED seconds. $*"
-  info "Waiting: $*"
+  info "Waiting: $*" >&2
   sleep 10
   WAITED=$((WAITED + 10))
 }
 
 retry() {
-  local attempt
-  for attempt in 1 2 3 4 5 6; do
-    if "$@"; then return; fi
-    warn "Attempt $attempt of 6 failed: $*"
-    ((attempt == 6)) || sleep $((attempt * 5))
-  done
-  return 1
+  until "$@"; do pause "This failed: $*"; done
 }
 
 metadata() {
@@ -78,7 +77,6 @@ metadata() {
 
 os_field() { sed -n "s/^$1=//p" "$ROOT/etc/os-release" | tr -d "\"'"; }
 
-# shellcheck disable=SC2034 # Not every script that loads this file needs FAMILY.
 detect_system() {
   case " $(os_field ID) $(os_field ID_LIKE) " in
   *" amzn "*) FAMILY=amazon ;;
@@ -89,6 +87,13 @@ detect_system() {
   esac
 }
 
+rke2_minor() {
+  [[ $(rke2 --version) =~ v[0-9]+\.[0-9]+ ]] || fatal "rke2 --version names no version."
+  MINOR=${BASH_REMATCH[0]}
+}
+
+in_version_order() { printf '%s\n' "$@" | sort -CV; }
+
 # Runs preUserdata or postUserdata, with bash unless it names an interpreter.
 run_user_script() {
   [[ -f $HERE/$1 ]] || return 0
@@ -97,5 +102,3 @@ run_user_script() {
   export -f info timestamp
   TYPE=$ROLE CCM=$EXTERNAL_CLOUD "${script[@]}" || fatal "$1 ended with status $?."
 }
-
-local_kubectl() { kubectl --kubeconfig "$CONFIG/rke2.yaml" --request-timeout 10s "$@"; }

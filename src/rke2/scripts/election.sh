@@ -2,39 +2,29 @@
 # Decides which server founds the cluster. Every write is conditional, and only reading the record back
 # says whether it won, since a write whose reply was lost may have succeeded.
 KUBECONFIG_KEY=rke2.yaml
-# While this file exists RKE2 can only join, whoever starts it. The founder alone removes it.
+# While this file exists RKE2 can only join, whoever starts it. The founder alone sets it aside.
 JOIN_CONFIG=$CONFIG/config.yaml.d/92-join.yaml
 HOW_TO_RECOVER="If every server is lost, raise generation, with restoreSnapshot to keep the data."
 
-# write_record STATE EPOCH: replaces exactly the record that was last read.
-write_record() {
-  local nonce condition=(--if-none-match '*')
-  [[ -z $ETAG ]] || condition=(--if-match "$ETAG")
-  nonce=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
-  printf '{"format":%d,"generation":%d,"state":"%s","owner":"%s","epoch":%d,"nonce":"%s"}\n' \
-    "$RECORD_FORMAT" "$GENERATION" "$1" "$INSTANCE_ID" "$2" "$nonce" >"$PROGRESS/proposal"
-  put_object "$BUCKET" "$RECORD_KEY" "$PROGRESS/proposal" "${condition[@]}" ||
-    info "The record changed since it was read."
-}
-
-# Whatever can fail for want of a right or a snapshot is tried first, so that such a server founds nothing.
+# Whatever can fail for want of a permission or a snapshot is tried first, so that such a server founds nothing.
 claim() {
-  # No object has this ETag: S3 checks the right and writes nothing.
+  # No object has this ETag: S3 checks the permission and writes nothing.
   put_object "$BUCKET" "$KUBECONFIG_KEY" "$HERE/settings" --if-match '"00000000000000000000000000000000"' || true
   if [[ -n $RESTORE_SNAPSHOT ]]; then
-    local path=${RESTORE_SNAPSHOT#s3://}
-    get_object "${path%%/*}" "${path#*/}" "$PROGRESS/${path##*/}" ||
-      fatal "restoreSnapshot names $RESTORE_SNAPSHOT, which does not exist."
+    load recovery.sh
+    fetch_snapshot
   fi
   write_record initializing $((EPOCH + 1))
 }
 
+# list_first BUCKET PREFIX FIELD: leaves that field of the first object in ANSWER, or "None".
+list_first() {
+  call "s3:ListBucket on $1" s3api list-objects-v2 --bucket "$1" --prefix "$2" --max-keys 1 --no-paginate \
+    --query "Contents[0].$3" || fatal "S3 did not list $1."
+}
+
 has_snapshots() {
-  [[ -n $SNAPSHOT_BUCKET ]] || return 1
-  call "s3:ListBucket on $SNAPSHOT_BUCKET" s3api list-objects-v2 --bucket "$SNAPSHOT_BUCKET" \
-    --prefix "$SNAPSHOT_FOLDER/" --max-keys 1 --no-paginate --query 'Contents[0].Key' ||
-    fatal "S3 did not list $SNAPSHOT_BUCKET."
-  [[ $ANSWER != None ]]
+  [[ -n $SNAPSHOT_BUCKET ]] && list_first "$SNAPSHOT_BUCKET" "$SNAPSHOT_FOLDER/" Key && [[ $ANSWER != None ]]
 }
 
 # Servers that the Terraform module launched have no generation tag, and are found too.
@@ -72,10 +62,12 @@ claim_if_nothing_exists() {
   fi
 }
 
+# EC2 forgets an instance an hour after its end, but may not know a new one for some minutes either.
 take_over_if_terminated() {
-  find_terminated "$OWNER"
-  if [[ $ANSWER == "$OWNER" ]]; then
-    info "$OWNER was terminated before the cluster was ready. Taking over."
+  read_instance_state "$OWNER"
+  [[ -z $ANSWER && $OWNER == "${UNKNOWN_OWNER:-}" ]] || UNKNOWN_OWNER=$OWNER UNKNOWN_SINCE=$WAITED
+  if [[ $ANSWER == terminated ]] || ((WAITED - UNKNOWN_SINCE >= 300)); then
+    info "$OWNER is gone, and left no cluster. Taking over."
     claim
   else
     pause "$OWNER is founding the cluster. If it has failed, terminate it."
@@ -85,12 +77,12 @@ take_over_if_terminated() {
 # Safe to run again after a reboot.
 found_cluster() {
   info "Founding generation $GENERATION of the cluster."
-  rm -f "$JOIN_CONFIG"
-  if [[ -n $RESTORE_SNAPSHOT && ! -f $PROGRESS/restored ]]; then
-    rke2 server --cluster-reset --etcd-s3=false "--cluster-reset-restore-path=$PROGRESS/${RESTORE_SNAPSHOT##*/}" ||
-      fatal "RKE2 could not restore $RESTORE_SNAPSHOT. It needs the server token that the snapshot was made with."
-    touch "$PROGRESS/restored"
+  [[ ! -f $JOIN_CONFIG ]] || mv "$JOIN_CONFIG" "$PROGRESS/join.yaml"
+  if [[ -n $RESTORE_SNAPSHOT ]]; then
+    load recovery.sh
+    restore_snapshot
   fi
+  touch "$PROGRESS/keep"
   start_rke2
   sed -E "s#server: https://.*:6443#server: https://$SERVER_HOST:6443#" "$CONFIG/rke2.yaml" >"$PROGRESS/kubeconfig"
   put_object "$BUCKET" "$KUBECONFIG_KEY" "$PROGRESS/kubeconfig" --content-type text/yaml --metadata "generation=$GENERATION"
@@ -100,7 +92,11 @@ found_cluster() {
 
 # Returns when this server has founded the cluster, or may join it.
 hold_election() {
+  local answers
   while :; do
+    # In this order, "ready" is said of the cluster that answered, and not of one that it replaces.
+    answers=true
+    cluster_answers || answers=false
     read_record
     if [[ ! -f $JOIN_CONFIG && $STATE != absent && $OWNER != "$INSTANCE_ID" ]]; then
       systemctl stop rke2-server
@@ -110,8 +106,13 @@ hold_election() {
     elif ((RECORD_GENERATION < GENERATION)); then
       claim_if_nothing_exists
     elif [[ $STATE == ready ]]; then
-      if [[ ! -f $JOIN_CONFIG ]] || cluster_answers; then return 0; fi
-      pause "The cluster was founded, but does not answer at $SERVER_HOST:9345. $HOW_TO_RECOVER"
+      if [[ ! -f $JOIN_CONFIG || $answers == true ]]; then
+        return 0
+      elif load_if_allowed recovery.sh && first_apply_failed; then
+        take_over_if_terminated
+      else
+        pause "The cluster was founded, but does not answer at $SERVER_HOST:9345. $HOW_TO_RECOVER"
+      fi
     elif [[ $OWNER == "$INSTANCE_ID" ]]; then
       found_cluster
     else

@@ -1,11 +1,11 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Reading the election record, whose format docs/rke2.md describes.
 RECORD_KEY=election.json
 RECORD_FORMAT=1
 
 record_field() {
   local pattern="\"$1\"[[:space:]]*:[[:space:]]*\"?($2)\"?[[:space:]]*[,}]"
-  [[ $(<"$PROGRESS/record") =~ $pattern ]] ||
+  [[ $(<"$PROGRESS/$STEP.record") =~ $pattern ]] ||
     fatal "s3://$BUCKET/$RECORD_KEY has no valid \"$1\". Put back a good copy, or delete it if the cluster is running."
   echo "${BASH_REMATCH[1]}"
 }
@@ -13,8 +13,8 @@ record_field() {
 # Sets STATE to absent, initializing or ready, with the record's other fields.
 read_record() {
   local format number='0|[1-9][0-9]{0,8}'
-  STATE=absent OWNER='' EPOCH=0 RECORD_GENERATION=-1 ETAG=''
-  get_object "$BUCKET" "$RECORD_KEY" "$PROGRESS/record" || return 0
+  STATE=absent OWNER='' EPOCH=0 RECORD_GENERATION=-1 ETAG='' SERVERS_VERSION=''
+  get_object "$BUCKET" "$RECORD_KEY" "$PROGRESS/$STEP.record" || return 0
   ETAG=$ANSWER
   format=$(record_field format "$number")
   ((format == RECORD_FORMAT)) ||
@@ -23,19 +23,8 @@ read_record() {
   OWNER=$(record_field owner 'i-[0-9a-f]+')
   EPOCH=$(record_field epoch "$number")
   RECORD_GENERATION=$(record_field generation "$number")
+  [[ ! $(<"$PROGRESS/$STEP.record") =~ \"(v1\.[0-9a-z.+-]+)\" ]] || SERVERS_VERSION=${BASH_REMATCH[1]}
 }
 
 # No certificate can be checked yet, and nothing secret is sent.
 cluster_answers() { curl -fsk --noproxy '*' --max-time 5 -o /dev/null "https://$SERVER_HOST:9345/ping"; }
-
-# An agent that met an unfinished cluster would keep its CA, even if another server then took over.
-wait_for_cluster() {
-  while :; do
-    if cluster_answers; then
-      # Read after the ping: a founder writes the record first, so "absent" means a cluster that has none.
-      read_record
-      [[ $STATE == initializing ]] || return 0
-    fi
-    pause "No finished cluster answers at $SERVER_HOST:9345."
-  done
-}

@@ -97,6 +97,7 @@ const EFFECTS: Readonly<Record<string, Effects>> = {
     cleared:
       "suspended_processes termination_policies instance_refresh mixed_instances_policy protect_from_scale_in",
   },
+  aws_autoscaling_lifecycle_hook: { replace: "autoscaling_group_name name" },
   aws_launch_template: { replace: NAME, roll: `${TEMPLATE_DATA} metadata_options`, cleared: TEMPLATE_DATA },
   aws_placement_group: { replace: "name strategy" },
   aws_sqs_queue: { replace: NAME, cleared: "kms_master_key_id message_retention_seconds" },
@@ -116,6 +117,7 @@ const EFFECTS: Readonly<Record<string, Effects>> = {
   aws_s3_bucket_public_access_block: BUCKET,
   aws_s3_bucket_server_side_encryption_configuration: BUCKET,
   aws_s3_object: { replace: "bucket key", "cut-off": "content" },
+  terraform_data: { replace: "triggers_replace" },
   random_string: RANDOM,
   random_password: RANDOM,
   helm_release: { replace: "name namespace" },

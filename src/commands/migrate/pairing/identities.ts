@@ -93,6 +93,7 @@ export const IDENTITIES: ReadonlyMap<string, Identity> = new Map(
       likely: ["cluster_name map_key", "cluster_name selector"],
     },
     aws_autoscaling_group: { ...NAMED, likely: ["name_prefix", "map_key"] },
+    aws_autoscaling_lifecycle_hook: { exact: ["autoscaling_group_name name"] },
     aws_launch_template: NAMED,
     aws_placement_group: NAMED,
     aws_sqs_queue: NAMED,
