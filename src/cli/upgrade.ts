@@ -11,25 +11,30 @@ import { karpenterMismatch } from "../versions/karpenter.js";
 import { minorOf, parseVersion, plainVersion } from "../versions/version.js";
 import { checkOneStandardInput } from "./arguments.js";
 import type { Arguments, Command, Outcome } from "./command.js";
+import { rke2Upgrade } from "./upgrade-rke2.js";
 import { wrap } from "./wrap.js";
 
 export const command: Command = {
   usage: `Usage: cdktf-aws-clusters upgrade [--kubernetes FROM[:TO]] [--karpenter FROM[:TO]] [--json]
        cdktf-aws-clusters upgrade --state FILE [--kubernetes TO] [--karpenter TO] [--json]
+       cdktf-aws-clusters upgrade [--state FILE] --rke2 [FROM:]TO [--json]
 
 Prints the fewest safe steps from the present versions to the targets. It changes nothing.
 
   --kubernetes  The control plane's versions, such as 1.29:1.30
   --karpenter   Karpenter's versions, such as 0.34.1:0.37. With no target, one is picked
+  --rke2        An RKE2 cluster's releases, such as 1.34:v1.35.7+rke2r1
   --state       Read the present versions from a state or from terraform show -json (- for standard input).
                 Repeat it when Karpenter is in another stack than the cluster
   --cluster     The cluster's name, when the state has several
 
 Exit codes: 0 there are safe steps, 1 there are none, 2 bad usage or input.`,
-  options: { kubernetes: "value", karpenter: "value", state: "values", cluster: "value" },
+  options: { kubernetes: "value", karpenter: "value", rke2: "value", state: "values", cluster: "value" },
   maxPositionals: 0,
   run(args): Outcome {
     try {
+      const rke2 = rke2Upgrade(args);
+      if (rke2) return { exitCode: 0, text: asText(rke2), json: rke2 };
       const deployed = deployedOf(args);
       const request = requestOf(args, deployed);
       const { steps, warnings } = planUpgrade(request);
@@ -56,7 +61,7 @@ function requestOf(args: Arguments, deployed: Deployed | undefined): UpgradeRequ
   if (kubernetes ?? karpenter) return { ...deployed, kubernetes, karpenter };
   throw new Error(
     deployed
-      ? "The state has no EKS cluster and no Karpenter release. Is it the right stack's?"
+      ? "The state has no EKS cluster and no Karpenter release. Is it the right stack's? For RKE2, give --rke2."
       : "Give --kubernetes, --karpenter or --state. See: cdktf-aws-clusters upgrade --help",
   );
 }

@@ -8,6 +8,7 @@ import { Inventory } from "./inventory.js";
 import { karpenterLeftBehind } from "./losses/karpenter.js";
 import { forgotten, type Harmless, harmlessLosses, losses, OTHER_TYPE } from "./losses/losses.js";
 import { nodeReplacement } from "./node-replacement.js";
+import { rke2Steps } from "./rke2.js";
 import { administrators, nodeAccess } from "./service/access.js";
 import { capacity } from "./service/capacity.js";
 import { keyPolicies } from "./service/keys.js";
@@ -25,6 +26,7 @@ const CHECKS: readonly ((inventory: Inventory) => Finding[])[] = [
   karpenterLeftBehind,
   drift,
   (inventory) => inventory.once(plannedClusters).flatMap(versionSteps),
+  rke2Steps,
   capacity,
   administrators,
   nodeAccess,

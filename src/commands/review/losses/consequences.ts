@@ -5,7 +5,7 @@ import { parseDocument } from "../documents.js";
 import type { Inventory } from "../inventory.js";
 import { kubernetesObject } from "../objects.js";
 import { chartName, isServerGroup } from "../recognise.js";
-import { isRke2Bucket, isRke2Token } from "./rke2.js";
+import { isLeaveHook, isRke2Bucket, isRke2Token } from "./rke2.js";
 
 /** What stops working when a resource goes. */
 export interface Consequence {
@@ -329,6 +329,11 @@ const RKE2_BUCKET: Consequence = {
   what: "The RKE2 bucket",
   effect: "It holds the join token and the kubeconfig.",
 };
+const RKE2_HOOK: Consequence = {
+  rule: "interruption-handling-lost",
+  what: "RKE2's lifecycle hook",
+  effect: "Auto Scaling then terminates nodes undrained, and servers while they are members of etcd.",
+};
 export const RKE2_TOKEN: Consequence = {
   rule: "rke2-token-lost",
   what: "The RKE2 join token",
@@ -340,6 +345,7 @@ export function consequenceOf(change: PlannedChange, inventory: Inventory): Cons
   if (isServerGroup(change)) return RKE2_SERVERS;
   if (isRke2Bucket(change, inventory)) return RKE2_BUCKET;
   if (isRke2Token(change, inventory)) return RKE2_TOKEN;
+  if (isLeaveHook(change)) return RKE2_HOOK;
   const holdsData = HOLDS_DATA.some((pattern) => pattern.test(change.type));
   return inCluster(change) ?? BY_TYPE.get(change.type) ?? (holdsData ? DATA : undefined);
 }

@@ -12,7 +12,7 @@ import { isLastDiscoveryTag } from "../service/network.js";
 import { canDoWithout, holdersOf } from "../service/permissions.js";
 import { dropsNeededTraffic, RULE_TYPES } from "../service/security-groups.js";
 import { everyTemplateResource, isBookkeeping } from "./consequences.js";
-import { isRke2Token } from "./rke2.js";
+import { firstApplyFailed, isRke2Token } from "./rke2.js";
 
 interface Exemption {
   /** Absent for one that looks at any type. */
@@ -55,6 +55,11 @@ const EXEMPTIONS: readonly Exemption[] = [
           blockOf(before.metadata).revision === 1 &&
           !objectsLostWithCrds(before)
         : before.status === "CREATE_FAILED"),
+  },
+  {
+    types: ["aws_autoscaling_group"],
+    reason: "Its creation failed, so no agent joined these RKE2 servers, and the apply tries again.",
+    holds: (group, inventory) => group.action === "replace" && firstApplyFailed(group, inventory),
   },
   {
     types: ["aws_eks_node_group"],

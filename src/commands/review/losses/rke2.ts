@@ -25,6 +25,25 @@ export function isRke2Bucket({ type, before }: PlannedChange, inventory: Invento
   return type === "aws_s3_bucket" && inventory.once(stores).buckets.has(before.bucket);
 }
 
+/** The hook that holds a node until it is drained and has left etcd. */
+export function isLeaveHook({ type, before }: PlannedChange): boolean {
+  return type === "aws_autoscaling_lifecycle_hook" && before.name === "rke2-leave";
+}
+
+/**
+ * Whether the servers' group of this construct failed to be created. The library writes recovery.sh before the
+ * group and "applied" after it. An update from a release that had neither creates both.
+ */
+export function firstApplyFailed({ name }: PlannedChange, inventory: Inventory): boolean {
+  const part = (type: string, role: string): PlannedChange | undefined =>
+    inventory.ofType(type).find((change) => change.name === name.replace(/__nodepool$/, `__${role}`));
+  return (
+    part("aws_autoscaling_group", "nodepool")?.isTainted === true &&
+    part("aws_s3_object", "recovery")?.before.key === "scripts/recovery.sh" &&
+    part("aws_s3_object", "applied")?.action === "create"
+  );
+}
+
 /** The object that holds a join token, or the password that it is made from. */
 export function isRke2Token(change: PlannedChange, inventory: Inventory): boolean {
   if (change.type === "random_password") return inventory.once(stores).tokens.has(change.before.result);

@@ -3,6 +3,7 @@ import type { PlannedChange } from "../../state/plan.js";
 import { changedAttributes, error, type Finding, isUpdate, warning } from "../finding.js";
 import type { Inventory } from "../inventory.js";
 import { isServerGroup } from "../recognise.js";
+import { leavesEtcdInOrder } from "../rke2.js";
 
 const RULE = "capacity-lost";
 const SIZE_ATTRIBUTES = ["scaling_config", "min_size", "max_size", "desired_capacity"];
@@ -44,7 +45,7 @@ export function handsOverToSuccessor(old: PlannedChange, inventory: Inventory): 
 export function capacity(inventory: Inventory): Finding[] {
   return inventory.ofType("aws_eks_node_group", "aws_autoscaling_group").flatMap((group) => {
     if (isUpdate(group))
-      return [resize, eviction, suspension, serverRefresh].flatMap((check) => check(group));
+      return [resize, eviction, suspension, serverRefresh].flatMap((check) => check(group, inventory));
     return handsOverToSuccessor(group, inventory) ? smallerStart(group) : [];
   });
 }
@@ -54,7 +55,7 @@ function shown({ sensitive }: PlannedChange, size: number | undefined): string {
   return sensitive.some((name) => SIZE_ATTRIBUTES.includes(name)) ? "(sensitive)" : String(size);
 }
 
-function resize(group: PlannedChange): Finding[] {
+function resize(group: PlannedChange, inventory: Inventory): Finding[] {
   const running = sizeOf(group.before).desired;
   if (running === undefined) return [];
   const { min = 0, desired = running, max = desired } = sizeOf(group.after);
@@ -68,6 +69,9 @@ function resize(group: PlannedChange): Finding[] {
   const remaining = Math.min(Math.max(desired, min), max);
   if (remaining >= running) return [];
   const step = `would go from ${from} to ${shown(group, remaining)}`;
+  if (isServerGroup(group) && leavesEtcdInOrder(group, inventory)) {
+    return [warning(RULE, group, `RKE2's servers ${step}. They leave etcd one at a time, after the apply.`)];
+  }
   if (isServerGroup(group)) {
     const fix = "Take servers out one at a time, each out of etcd before it is terminated.";
     return remaining > running / 2
