@@ -42,7 +42,7 @@ function program(kubernetesVersion: string, version: string, apart = false) {
     name: apart ? "apart" : "together",
     kubernetesVersion,
     addons: { "vpc-cni": {}, "eks-pod-identity-agent": {} },
-    eksManagedNodeGroups: { system: { iamRole: existingRole, launchTemplate: false } },
+    eksManagedNodeGroups: { system: { iamRole: existingRole, launchTemplate: false, desiredSize: 2 } },
   });
   new Karpenter(top, "karpenter", { cluster, version, queue: false, enableInlinePolicy: true });
   return { base, top };

@@ -52,6 +52,8 @@ describe("Karpenter on a running cluster", { timeout: 600_000 }, () => {
   let sandbox: Sandbox;
   let terraform: Workspace;
   const get = async (path: string) => (await sandbox.kubernetesApi("GET", path)).body;
+  const karpenterCrds = async () =>
+    (await sandbox.cluster().list(CRDS)).filter(({ spec }) => spec.group.startsWith("karpenter"));
 
   beforeAll(async () => {
     sandbox = await startSandbox({ kubernetes: true });
@@ -72,7 +74,7 @@ describe("Karpenter on a running cluster", { timeout: 600_000 }, () => {
     const before = await uids();
     await terraform.run(["state", "rm", "kubectl_manifest.karpenter__node-pool__default"]);
     await terraform.update(withKarpenter({ version: "1.1.10" }, "nodes")).apply();
-    const owners = (await get(CRDS)).items.map(
+    const owners = (await karpenterCrds()).map(
       (crd: any) => crd.metadata.annotations?.["meta.helm.sh/release-name"],
     );
     expect(owners).toEqual(Array(3).fill("karpenter-crd"));
@@ -92,7 +94,7 @@ describe("Karpenter on a running cluster", { timeout: 600_000 }, () => {
     await terraform.update(stackWith()).apply();
     const names = (await terraform.state()).resources.map(({ name }: any) => name);
     expect(names.filter((name: string) => name.startsWith("karpenter"))).toEqual([]);
-    expect((await get(CRDS)).items).toEqual([]);
+    expect(await karpenterCrds()).toEqual([]);
     expect((await sandbox.leftovers()).filter((item) => /karpenter|nodes$/i.test(item))).toEqual([]);
   });
 });

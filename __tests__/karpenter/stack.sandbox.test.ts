@@ -30,13 +30,11 @@ describe("the stack karpenter", { timeout: 900_000 }, () => {
   const state = () => JSON.parse(readFileSync(join(project, "terraform.karpenter.tfstate"), "utf8"));
   const get = (path: string) => sandbox.kubernetesApi("GET", path);
   const setFinalizers = (finalizers: string[]) =>
-    sandbox.kubectl(
-      "patch",
-      "ec2nodeclass",
-      "default",
-      "--type=merge",
-      "-p",
-      JSON.stringify({ metadata: { finalizers } }),
+    sandbox.kubernetesApi("PATCH", NODE_CLASS, { metadata: { finalizers } });
+  const list = (path: string) => sandbox.cluster().list(path);
+  const nodesOf = async (selector: string) =>
+    (await list(`/api/v1/pods?labelSelector=${selector}&fieldSelector=status.phase=Running`)).map(
+      ({ spec }) => spec.nodeName,
     );
 
   beforeAll(async () => {
@@ -96,6 +94,15 @@ describe("the stack karpenter", { timeout: 900_000 }, () => {
     },
   );
 
+  it("runs Karpenter on two nodes, which launches one for pods that fit nowhere", async () => {
+    expect(new Set(await nodesOf("app.kubernetes.io/name=karpenter")).size).toBe(2);
+    await sandbox.kubectl("scale", "deployment", "inflate", "--replicas=5");
+    await sandbox.kubectl("rollout", "status", "deployment", "inflate", "--timeout=5m");
+    const launched = await list("/api/v1/nodes?labelSelector=karpenter.sh/nodepool=default");
+    expect(launched).toHaveLength(1);
+    expect(await nodesOf("app=inflate")).toContain(launched[0].metadata.name);
+  });
+
   it("plans nothing after the token has rotated", async () => {
     await sandbox.rotateToken();
     const { code, stdout, stderr } = await terraform("plan", "-detailed-exitcode");
@@ -120,13 +127,25 @@ describe("the stack karpenter", { timeout: 900_000 }, () => {
     ]);
   });
 
-  it("keeps all that Karpenter needs while a finalizer holds the node class, and then leaves nothing", async () => {
+  it("keeps all that Karpenter needs while a node drains and its class is held, and then leaves nothing", async () => {
     await sandbox.rotateToken();
-    await setFinalizers(["karpenter.k8s.aws/termination"]);
-    const before = await sandbox.leftovers();
+    // A pod that may not be disrupted holds its node, and the node holds its pool.
+    const annotations = JSON.stringify({ annotations: { "karpenter.sh/do-not-disrupt": "true" } });
+    const spec = JSON.stringify({ nodeSelector: { "karpenter.sh/nodepool": "default" } });
+    const overrides = `--overrides={"metadata": ${annotations}, "spec": ${spec}}`;
+    await sandbox.kubectl("run", "batch", "--image=batch", overrides);
+    await sandbox.kubectl("wait", "pod/batch", "--for=condition=Ready", "--timeout=5m");
+    await setFinalizers(["example.com/held"]);
+    const before = (await sandbox.leftovers()).filter((item) => !item.includes("the Karpenter node"));
     const destroy = cdktf("destroy");
-    const isHeld = async () => expect((await get(NODE_CLASS)).body.metadata.deletionTimestamp).toBeDefined();
-    await Promise.race([destroy, vi.waitFor(isHeld, { timeout: 300_000, interval: 1000 })]);
+    const untilHeld = (path: string) => {
+      const isHeld = async () => expect((await get(path)).body.metadata.deletionTimestamp).toBeDefined();
+      return Promise.race([destroy, vi.waitFor(isHeld, { timeout: 600_000, interval: 1000 })]);
+    };
+    await untilHeld(NODE_POOL);
+    expect(await nodesOf("run=batch")).toHaveLength(1);
+    await sandbox.kubectl("delete", "pod", "batch");
+    await untilHeld(NODE_CLASS);
     // Time for Terraform to go on, if it would.
     await new Promise((resume) => setTimeout(resume, 10_000));
 
@@ -141,6 +160,7 @@ describe("the stack karpenter", { timeout: 900_000 }, () => {
     await destroy;
     expect(await sandbox.leftovers()).toEqual([]);
     expect(state().resources).toEqual([]);
-    expect((await get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions")).body.items).toEqual([]);
+    expect(await list("/api/v1/nodes")).toEqual([]);
+    expect((await get(NODE_CLASS)).status).toBe(404);
   });
 });

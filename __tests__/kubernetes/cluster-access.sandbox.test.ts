@@ -34,9 +34,10 @@ beforeAll(async () => {
 });
 afterAll(() => sandbox.stop());
 
-const get = async (path: string): Promise<any> => (await sandbox.kubernetesApi("GET", path)).body;
-const mappedRoles = async (): Promise<string[]> =>
-  parse((await get(AWS_AUTH)).data.mapRoles).map(({ rolearn }: any) => rolearn);
+const get = async (path: string, cluster?: string): Promise<any> =>
+  (await sandbox.cluster(cluster).kubernetesApi("GET", path)).body;
+const mappedRoles = async (cluster?: string): Promise<string[]> =>
+  parse((await get(AWS_AUTH, cluster)).data.mapRoles).map(({ rolearn }: any) => rolearn);
 
 /** Edits the text, in a layout of its own, as EKS does for a new node group. */
 async function editRoles(edit: (text: string) => string): Promise<void> {
@@ -66,8 +67,10 @@ describe.concurrent("stacks", () => {
       "elasticsearch",
     ]);
     expect(stdout).toMatch(/ExternalName .* search\.example\.com/);
-    expect(await mappedRoles()).toEqual([expect.stringContaining(":role/workers-")]);
-    const { storageClasses } = await sandbox.releaseValues("kube-system", "aws-efs-csi-driver");
+    expect(await mappedRoles("eks-app")).toEqual([expect.stringContaining(":role/workers-")]);
+    const { storageClasses } = await sandbox
+      .cluster("eks-app")
+      .releaseValues("kube-system", "aws-efs-csi-driver");
     expect(storageClasses[0].parameters.fileSystemId).toMatch(/^fs-/);
     expect(await terraform.diff()).toBe("");
     await terraform.destroy();
@@ -138,17 +141,17 @@ describe.concurrent("stacks", () => {
     await cluster.apply();
     expect(statSync(file).mode & 0o777).toBe(0o600);
     for (const id of ["by-exec", "by-token", "by-file"]) {
-      expect(await sandbox.releaseValues("default", id)).toEqual({ id });
-      expect((await get(`/api/v1/namespaces/default/configmaps/${id}`)).data).toEqual(TEXT);
-      expect((await get(`/api/v1/namespaces/${id}`)).kind).toBe("Namespace");
+      expect(await sandbox.cluster("two").releaseValues("default", id)).toEqual({ id });
+      expect((await get(`/api/v1/namespaces/default/configmaps/${id}`, "two")).data).toEqual(TEXT);
+      expect((await get(`/api/v1/namespaces/${id}`, "two")).kind).toBe("Namespace");
     }
 
     await workloads.apply();
-    expect(await sandbox.releaseValues("default", "demo")).toEqual({ ...TEXT, name: "two" });
+    expect(await sandbox.cluster("two").releaseValues("default", "demo")).toEqual({ ...TEXT, name: "two" });
     await sandbox.rotateToken();
     expect(await workloads.diff()).toBe("");
     await workloads.update(twoStacks({ withCharts: false }).second).apply();
-    await expect(sandbox.releaseValues("default", "demo")).rejects.toThrow("No release");
+    await expect(sandbox.cluster("two").releaseValues("default", "demo")).rejects.toThrow("No release");
     await workloads.destroy();
 
     // A provider that lost its endpoint or token would plan its objects anew, or fail.

@@ -43,7 +43,8 @@ test.concurrent("an EKS cluster whose chart password has expired moves with noth
   const subnet = (index: number): string => `module.network.aws_subnet.database[${index}]`;
   const forget = [subnet(0), 'kubectl_manifest.all["left"]'].flatMap((address) => ["--forget", address]);
   const { file, report } = await migrate(old, jsonOf(program), ...forget);
-  expect(report.findings).toMatchObject([{ kind: "destroy", address: subnet(1) }]);
+  const problems = report.findings.filter(({ kind }) => kind !== "notice");
+  expect(problems).toMatchObject([{ kind: "destroy", address: subnet(1) }]);
 
   const terraform = sandbox.workspace(including(file, program), { state: old });
   const earlier = (await sandbox.awsCalls()).length;

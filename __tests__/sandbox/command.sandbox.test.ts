@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { afterAll, expect, it } from "vitest";
@@ -32,6 +32,19 @@ it("keeps a deployment between commands, apart from the project's own state, unt
     code: 1,
     stderr: expect.stringContaining("Could not run"),
   });
+
+  mkdirSync(join(project, "mine"));
+  writeFileSync(
+    join(project, "mine/Chart.yaml"),
+    "{apiVersion: v2, name: web, version: 1.0.0, description: real}",
+  );
+  expect(await sandbox("chart", "nowhere")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Chart.yaml"),
+  });
+  await sandbox("chart", "mine");
+  const shown = await sandbox("helm", "show", "chart", "oci://public.ecr.aws/any/web", "--version=2.0.0");
+  expect(shown.stdout).toContain("description: real");
 
   await sandbox("stop");
   expect(await sandbox("rotate")).toMatchObject({

@@ -142,13 +142,26 @@ describe("EKS", () => {
     expect(await refusal("", { method: "DELETE" })).toMatch(/node-groups attached/);
   });
 
-  it("lets the AWS CLI's token into the API server, and no other", async () => {
+  it("gives the AWS CLI's token the access that its role's entry gives, and no more", async () => {
     const { stdout } = await sandbox.run("aws", ["eks", "get-token", "--cluster-name", "strict"], {
       env: asCaller({ role: "ci" }),
     });
-    const whoami = (token: string) => sandbox.kubectl("auth", "whoami", "--token", token);
-    expect(await whoami(JSON.parse(stdout).status.token)).toContain("iam");
-    await expect(whoami("other")).rejects.toThrow("Unauthorized");
+    const asCi = (...args: string[]) => sandbox.kubectl(...args, "--token", JSON.parse(stdout).status.token);
+    await expect(asCi("get", "pods")).rejects.toThrow(/Unauthorized|provide credentials/);
+
+    const principalArn = "arn:aws:iam::123456789012:role/ci";
+    const post = (path: string, body: object) => aws("eks", `/clusters/strict/${path}`, { body });
+    await post("update-config", { accessConfig: { authenticationMode: "API_AND_CONFIG_MAP" } });
+    await post("access-entries", { principalArn });
+    await expect(asCi("get", "pods")).rejects.toThrow("Forbidden");
+
+    await post(`access-entries/${encodeURIComponent(principalArn)}/access-policies`, {
+      policyArn: "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy",
+      accessScope: { type: "namespace", namespaces: ["kube-*"] },
+    });
+    expect(await asCi("get", "pods", "--namespace=kube-system")).toContain("coredns");
+    await expect(asCi("get", "secrets", "--namespace=kube-system")).rejects.toThrow("Forbidden");
+    await expect(asCi("get", "pods")).rejects.toThrow("Forbidden");
   });
 });
 

@@ -3,21 +3,23 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { control, startServer } from "../../src/sandbox/client.js";
 import { sandboxEnvironment } from "../../src/sandbox/environment.js";
+import { ClusterClient } from "./cluster-client.js";
 import { type RunOptions, runProgram, type RunResult } from "./run.js";
 import type { AwsCall } from "../../src/sandbox/server/aws/call.js";
-import type { Chart } from "../../src/sandbox/server/charts.js";
+import type { Chart } from "../../src/sandbox/server/charts/charts.js";
 import type { Controls, ServerAddress } from "../../src/sandbox/server/main.js";
-import type { Pull } from "../../src/sandbox/server/registry.js";
+import type { Pull } from "../../src/sandbox/server/charts/registry.js";
 import { PROJECT_ROOT } from "./tools.js";
 import { type Configuration, Workspace, type WorkspaceOptions } from "./workspace.js";
 
 export interface SandboxOptions {
   /**
-   * Starts etcd and a real API server, which every EKS cluster then leads to. Without it a cluster's
-   * endpoint accepts no connection.
+   * Gives each EKS cluster a real control plane, nodes and pods. Without it a cluster's endpoint accepts no connection.
    * @default false
    */
   readonly kubernetes?: boolean;
+  /** How long nothing must happen before a wait for pods that cannot land fails. @default 15 */
+  readonly quietSeconds?: number;
 }
 
 /** Starts a sandbox of its own for a test file. Call `stop()` in `afterAll`. */
@@ -30,7 +32,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 export class Sandbox {
   /** The AWS endpoint, which is also the proxy. */
   readonly url: string;
-  /** The API server, as every cluster reports it. */
+  /** The endpoint of the first cluster. It answers before there is one, and then takes any EKS token. */
   readonly clusterEndpoint: string;
   /** An administrator's kubeconfig file. It is not in `env`, so that a stack has to log in by itself. */
   readonly kubeconfig: string;
@@ -39,7 +41,7 @@ export class Sandbox {
 
   /**
    * Any chart that a stack names is served as a stand-in, with no set-up: it renders the ConfigMap
-   * `<release>-values` (see `releaseValues`), and Karpenter's two charts also bring small CRDs.
+   * `<release>-values` (see `releaseValues`), and the well-known ones bring pods and CRDs.
    */
   readonly charts = {
     /** Serves a chart with content of your own, or one whose name or version is not plain text in the stack. */
@@ -84,19 +86,19 @@ export class Sandbox {
     return (await this.run("kubectl", ["--kubeconfig", this.kubeconfig, ...args])).stdout;
   }
 
-  /** One request to the API server as an administrator. Far cheaper than kubectl, for many calls. */
+  /** One request to the newest cluster's API server as an administrator. Far cheaper than kubectl. */
   kubernetesApi(method: string, path: string, body?: unknown): Promise<{ status: number; body: any }> {
-    return this.control("kubernetesApi", method, path, body);
+    return this.cluster().kubernetesApi(method, path, body);
   }
 
-  /** The values that a release of a stand-in chart was given. */
-  async releaseValues(namespace: string, release: string): Promise<any> {
-    const reply = await this.kubernetesApi(
-      "GET",
-      `/api/v1/namespaces/${namespace}/configmaps/${release}-values`,
-    );
-    if (reply.status !== 200) throw new Error(`No release ${release} in ${namespace}: ${reply.body.message}`);
-    return JSON.parse(reply.body.data.values);
+  /** The values that a release in the newest cluster was given. */
+  releaseValues(namespace: string, release: string): Promise<any> {
+    return this.cluster().releaseValues(namespace, release);
+  }
+
+  /** One of several clusters. For kubectl, its name is a `--context`. */
+  cluster(name?: string): ClusterClient {
+    return new ClusterClient((...request) => this.control("kubernetesApi", name ?? null, ...request));
   }
 
   /** Expires the password of ECR Public and of private ECR, as twelve hours do. */

@@ -11,6 +11,7 @@ The sandbox starts with the first command and keeps what was deployed until you 
 
 Its own commands:
   install    Get the tools from conda-forge, as the first command does by itself
+  chart DIR  Serve the real chart in that folder in place of its stand-in
   rotate     Expire the ECR password, as twelve hours do
   leftovers  List what AWS holds
   stop       End the sandbox, and forget what was deployed and its state

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { control, startServer } from "./client.js";
 import { foldersAbove, sandboxEnvironment } from "./environment.js";
 import type { ServerAddress } from "./server/main.js";
@@ -22,6 +22,9 @@ function sandboxDirectory(): string {
   const name = process.env.SANDBOX_NAME;
   return join(CACHE, "run", labelOf(owner ?? process.cwd()) + (name ? `-${encodeURIComponent(name)}` : ""));
 }
+
+/** npm runs a script in the package's folder, and says where the user was. */
+const userFolder = (): string => process.env.INIT_CWD ?? process.cwd();
 
 const DIRECTORY = sandboxDirectory();
 const ADDRESS_FILE = join(DIRECTORY, "address.json");
@@ -66,8 +69,7 @@ function shadowOf(project: string): string {
 }
 
 async function runInside(url: string, command: string, args: readonly string[]): Promise<number> {
-  // npm runs a script in the package's folder, and says where the user was.
-  const project = process.env.INIT_CWD ?? process.cwd();
+  const project = userFolder();
   const cwd = shadowOf(project);
   await control(url, "serveChartsOf", cwd);
   const env = {
@@ -85,10 +87,21 @@ async function printLeftovers(): Promise<void> {
   console.log(leftovers.join("\n") || "AWS holds nothing.");
 }
 
+async function useChart([folder, ...others]: readonly string[]): Promise<void> {
+  const path = resolve(userFolder(), folder ?? "");
+  if (!folder || others.length > 0 || !existsSync(join(path, "Chart.yaml")))
+    throw new Error(
+      `"sandbox chart" takes one folder, which holds a Chart.yaml${folder ? `, and got ${[folder, ...others].join(" ")}` : ""}.`,
+    );
+  const name = await control((await runningUrl()) ?? (await startInBackground()), "useChartFolder", path);
+  console.log(`Releases of the chart ${name} now get ${path}, whatever their repository and version.`);
+}
+
 const OWN_COMMANDS = new Map<string, (args: readonly string[]) => unknown>([
   ["install", () => installTools(SANDBOX_ENVIRONMENTS)],
   ["rotate", async () => control(await requireRunning(), "rotateToken")],
   ["leftovers", printLeftovers],
+  ["chart", useChart],
   ["stop", stop],
 ]);
 

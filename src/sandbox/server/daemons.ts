@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { openSync, readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -18,6 +18,13 @@ export async function freePort(): Promise<number> {
   }
 }
 
+interface StartOptions {
+  /** Where its log goes. @default the sandbox's folder */
+  readonly folder?: string;
+  readonly isReady?: () => Promise<boolean>;
+  readonly env?: Record<string, string>;
+}
+
 /** The programs that run for as long as the sandbox does. Each logs to a file in its folder. */
 export class Daemons {
   private readonly children: ChildProcess[] = [];
@@ -25,19 +32,16 @@ export class Daemons {
   constructor(private readonly directory: string) {}
 
   /** Starts a program, and waits until `isReady` gives true. */
-  async start(
-    name: ToolName,
-    args: string[],
-    isReady: () => Promise<boolean> = async () => true,
-    env: Record<string, string> = {},
-  ): Promise<void> {
-    const logFile = join(this.directory, `${name}.log`);
+  async start(name: ToolName, args: string[], options: StartOptions): Promise<ChildProcess> {
+    const { folder = this.directory, isReady = async () => true, env } = options;
+    const logFile = join(folder, `${name}.log`);
     const log = openSync(logFile, "w");
     const child = spawn(tool(name), args, {
       cwd: this.directory,
       env: { PATH: process.env.PATH, HOME: this.directory, AWS_EC2_METADATA_DISABLED: "true", ...env },
       stdio: ["ignore", log, log],
     });
+    closeSync(log);
     this.children.push(child);
     const deadline = Date.now() + START_TIMEOUT_MS;
     while (!(await isReady().catch(() => false))) {
@@ -46,6 +50,7 @@ export class Daemons {
       }
       await setTimeout(200);
     }
+    return child;
   }
 
   /** Nothing that they hold is worth a clean shutdown. */

@@ -1,13 +1,18 @@
 // The sandbox's process. One port serves as the AWS endpoint, as the proxy, and for the harness's controls.
 import { createServer } from "node:http";
+import { join } from "node:path";
+import { Activity } from "./activity.js";
 import { AwsFront } from "./aws/front.js";
+import { Moto } from "./aws/moto.js";
 import { CertificateAuthority } from "./certificates.js";
-import { type Chart, Charts } from "./charts.js";
+import { type Chart, Charts } from "./charts/charts.js";
 import { Daemons } from "./daemons.js";
 import { json, jsonBody, listen, listener, type Reply, type Request } from "./http.js";
-import { Kubernetes, reviewToken } from "./kubernetes.js";
+import { ControlPlanes } from "./kubernetes/control-plane.js";
+import { Endpoints } from "./kubernetes/endpoints.js";
+import { Compute } from "./nodes/compute.js";
 import { Proxy } from "./proxy.js";
-import { Registry } from "./registry.js";
+import { Registry } from "./charts/registry.js";
 
 export interface ServerAddress {
   readonly url: string;
@@ -16,37 +21,49 @@ export interface ServerAddress {
 
 export interface ServerOptions {
   readonly directory: string;
-  /** Runs a real control plane. Without one, a cluster's endpoint accepts no connection. */
+  /** Runs real control planes. Without them, a cluster's endpoint accepts no connection. */
   readonly kubernetes?: boolean;
   /** Outlives the process that starts it. */
   readonly background?: boolean;
+  /** How long nothing must happen before a wait for pods that cannot land fails. @default 15 */
+  readonly quietSeconds?: number;
 }
 
 const options = JSON.parse(process.argv[2] ?? "") as ServerOptions;
 const daemons = new Daemons(options.directory);
 const authority = new CertificateAuthority(options.directory);
-const kubernetes = new Kubernetes(options.directory, authority);
+const activity = new Activity(options.quietSeconds ?? 15);
 const charts = new Charts(options.directory);
 const registry = new Registry(charts);
-const proxy = new Proxy(authority, charts, registry, kubernetes);
-const aws = new AwsFront(daemons, registry, () => ({
-  endpoint: kubernetes.endpoint,
-  certificate: authority.certificate.toString("base64"),
-}));
+const moto = new Moto(daemons);
+const compute = new Compute(moto);
+const endpoints = new Endpoints(
+  new ControlPlanes(options.directory, authority, daemons),
+  { activity, charts, compute },
+  join(options.directory, "kubeconfig"),
+  options.kubernetes ?? false,
+);
+const proxy = new Proxy(authority, charts, registry, endpoints);
+const aws = new AwsFront(moto, registry, endpoints, { activity, compute });
 
 const controls = {
   directory: () => options.directory,
   publish: (chart: Chart) => charts.publish(chart),
+  useChartFolder: (folder: string) => charts.useFolder(folder),
   serveChartsOf: (project: string) => charts.serveChartsOf(project),
   pulls: () => registry.pulls,
   rotateToken: () => registry.rotatePassword(),
   refusedHosts: () => [...proxy.refusedHosts],
   awsCalls: () => aws.calls,
   leftovers: () => aws.leftovers(),
-  kubernetesApi: (method: string, path: string, body?: unknown) => {
-    if (!options.kubernetes) throw new Error("It has no cluster. Use startSandbox({ kubernetes: true }).");
-    return kubernetes.call(method, path, body);
+  kubernetesApi: async (cluster: string | null, method: string, path: string, body?: unknown) => {
+    const endpoint = endpoints.find(cluster ?? undefined);
+    if (!endpoint.api) throw new Error("It has no cluster. Use startSandbox({ kubernetes: true }).");
+    const reply = await endpoint.api.call(method, path, body);
+    if (method !== "GET") endpoint.wake();
+    return reply;
   },
+  reconcile: () => endpoints.syncAll(),
   stop: () => {
     daemons.kill();
     setTimeout(() => process.exit(), 100);
@@ -61,7 +78,6 @@ async function answer(request: Request): Promise<Reply> {
   }
   const control = /^\/_sandbox\/(.+)$/.exec(request.url.pathname)?.[1];
   if (!control) return aws.answer(request);
-  if (control === "token-review") return reviewToken(request);
   const act = controls[control as keyof Controls] as (...args: unknown[]) => unknown;
   return json({ result: await act(...jsonBody<unknown[]>(request)) });
 }
@@ -75,13 +91,14 @@ async function main(): Promise<void> {
 
   // The client closes an idle connection, so that no request meets one that is just closing.
   const server = createServer({ keepAliveTimeout: 0 }, listener(answer));
-  server.on("connect", (request, socket) => proxy.tunnel(request.url ?? "", socket));
+  server.on("connect", (request, socket) => {
+    activity.record();
+    proxy.tunnel(request.url ?? "", socket);
+  });
   port = await listen(server);
   const url = `http://127.0.0.1:${port}`;
-  await (options.kubernetes
-    ? kubernetes.start(daemons, `${url}/_sandbox/token-review`)
-    : kubernetes.stayDown());
-  process.send?.({ url, clusterEndpoint: kubernetes.endpoint } satisfies ServerAddress);
+  await endpoints.start();
+  process.send?.({ url, clusterEndpoint: endpoints.first.url } satisfies ServerAddress);
 }
 
 void main();

@@ -5,10 +5,10 @@ import type { Duplex } from "node:stream";
 import { createSecureContext } from "node:tls";
 import { OIDC_HOST } from "./aws/eks-cluster.js";
 import type { CertificateAuthority } from "./certificates.js";
-import type { Charts } from "./charts.js";
+import type { Charts } from "./charts/charts.js";
 import { listener, refuseTunnel } from "./http.js";
-import type { Kubernetes } from "./kubernetes.js";
-import { PRIVATE_ECR_HOST, type Registry } from "./registry.js";
+import type { Endpoints } from "./kubernetes/endpoints.js";
+import { PRIVATE_ECR_HOST, type Registry } from "./charts/registry.js";
 
 const ESTABLISHED = "HTTP/1.1 200 OK\r\n\r\n";
 
@@ -21,7 +21,7 @@ export class Proxy {
     authority: CertificateAuthority,
     private readonly charts: Charts,
     registry: Registry,
-    private readonly kubernetes: Kubernetes,
+    private readonly endpoints: Endpoints,
   ) {
     this.impersonator = createServer(
       {
@@ -38,7 +38,8 @@ export class Proxy {
   /** Answers a CONNECT to `target`, a host and port. */
   tunnel(target: string, socket: Duplex): void {
     socket.on("error", () => socket.destroy());
-    if (target === `127.0.0.1:${this.kubernetes.port}`) return this.tunnelToCluster(socket);
+    const port = Number(/^127\.0\.0\.1:(\d+)$/.exec(target)?.[1]);
+    if (this.endpoints.hasPort(port)) return this.tunnelToCluster(port, socket);
     const host = target.replace(/:443$/, "");
     if (!this.plays(host)) {
       this.refusedHosts.add(host);
@@ -54,8 +55,8 @@ export class Proxy {
     );
   }
 
-  private tunnelToCluster(socket: Duplex): void {
-    const cluster = connect(this.kubernetes.port, "127.0.0.1", () => {
+  private tunnelToCluster(port: number, socket: Duplex): void {
+    const cluster = connect(port, "127.0.0.1", () => {
       socket.write(ESTABLISHED);
       socket.pipe(cluster).pipe(socket);
     }).on("error", () => socket.destroy());

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { arn, inUse, invalid, type Scope, xmlValues } from "./call.js";
+import { arn, type AwsCall, inUse, invalid, type Scope, xmlValues } from "./call.js";
 import type { ChildOf, ClusterDescription, ClusterRequest, EksObject } from "./eks-types.js";
 import type { Moto } from "./moto.js";
 
@@ -7,7 +7,7 @@ export const OIDC_HOST = "oidc.eks.test";
 export const CREATED = { status: "ACTIVE", createdAt: 1.7e9, modifiedAt: 1.7e9 };
 export const DEFAULT_VERSION = "1.35";
 
-export interface ApiServer {
+interface ApiServer {
   readonly endpoint: string;
   readonly certificate: string;
 }
@@ -22,10 +22,12 @@ export class Cluster {
     readonly scope: Scope,
     /** As DescribeCluster gives it. */
     readonly description: ClusterDescription,
+    /** The creator, unless the request turned down its permissions. */
+    readonly administrator: AwsCall | undefined,
   ) {}
 
   static async create(
-    scope: Scope,
+    scope: AwsCall,
     body: ClusterRequest,
     apiServer: ApiServer,
     moto: Moto,
@@ -44,31 +46,37 @@ export class Cluster {
       body.kubernetesNetworkConfig?.ipFamily === "ipv6"
         ? { serviceIpv6Cidr: "fd00:ec2:1::/108" }
         : { ipFamily: "ipv4", serviceIpv4Cidr: "172.20.0.0/16" };
-    return new Cluster(scope, {
-      version: DEFAULT_VERSION,
-      upgradePolicy: { supportType: "EXTENDED" },
-      controlPlaneScalingConfig: { tier: "standard" },
-      deletionProtection: false,
-      ...body,
-      ...CREATED,
-      ...(body.outpostConfig
-        ? { id }
-        : {
-            identity: { oidc: { issuer: `https://${OIDC_HOST}/id/${id.replaceAll("-", "").toUpperCase()}` } },
-          }),
-      arn: arn("eks", scope, `cluster/${body.name}`),
-      platformVersion: "eks.1",
-      endpoint: apiServer.endpoint,
-      certificateAuthority: { data: apiServer.certificate },
-      accessConfig: { authenticationMode: body.accessConfig?.authenticationMode ?? "CONFIG_MAP" },
-      kubernetesNetworkConfig: { ...serviceRange, ...body.kubernetesNetworkConfig },
-      resourcesVpcConfig: {
-        publicAccessCidrs: ["0.0.0.0/0"],
-        ...body.resourcesVpcConfig,
-        clusterSecurityGroupId: xmlValues(group, "groupId")[0] ?? "",
-        vpcId,
+    return new Cluster(
+      scope,
+      {
+        version: DEFAULT_VERSION,
+        upgradePolicy: { supportType: "EXTENDED" },
+        controlPlaneScalingConfig: { tier: "standard" },
+        deletionProtection: false,
+        ...body,
+        ...CREATED,
+        ...(body.outpostConfig
+          ? { id }
+          : {
+              identity: {
+                oidc: { issuer: `https://${OIDC_HOST}/id/${id.replaceAll("-", "").toUpperCase()}` },
+              },
+            }),
+        arn: arn("eks", scope, `cluster/${body.name}`),
+        platformVersion: "eks.1",
+        endpoint: apiServer.endpoint,
+        certificateAuthority: { data: apiServer.certificate },
+        accessConfig: { authenticationMode: body.accessConfig?.authenticationMode ?? "CONFIG_MAP" },
+        kubernetesNetworkConfig: { ...serviceRange, ...body.kubernetesNetworkConfig },
+        resourcesVpcConfig: {
+          publicAccessCidrs: ["0.0.0.0/0"],
+          ...body.resourcesVpcConfig,
+          clusterSecurityGroupId: xmlValues(group, "groupId")[0] ?? "",
+          vpcId,
+        },
       },
-    });
+      body.accessConfig?.bootstrapClusterCreatorAdminPermissions === false ? undefined : scope,
+    );
   }
 
   /** Node groups, add-ons and so on, by the word in their URL and then by key. */

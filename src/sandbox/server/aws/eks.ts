@@ -1,24 +1,27 @@
 import { json, jsonBody, type Reply, type Request } from "../http.js";
-import { arn, found, inUse, type Scope, unsupported } from "./call.js";
+import type { Endpoints } from "../kubernetes/endpoints.js";
+import { arn, type AwsCall, found, inUse, type Scope, unsupported } from "./call.js";
+import { AddonStatus, updateStatus } from "./eks-addon-status.js";
 import { ADDON_VERSION, createChild, KINDS } from "./eks-children.js";
-import { type ApiServer, Cluster, DEFAULT_VERSION } from "./eks-cluster.js";
+import { Cluster, DEFAULT_VERSION } from "./eks-cluster.js";
 import type { AccessEntry, AssociatedPolicy, ClusterRequest, EksObject } from "./eks-types.js";
 import type { Moto } from "./moto.js";
 
-/** Every change is complete at once. */
+/** Every change is complete at once, but for an add-on's. */
 const UPDATED = { update: { id: "sandbox", status: "Successful" } };
 
 /** The routes of the EKS API. */
 export class Eks {
   /** By ARN, which holds the account and the region. */
   readonly clusters = new Map<string, Cluster>();
+  private readonly addonStatus = new AddonStatus();
 
   constructor(
     private readonly moto: Moto,
-    private readonly apiServer: () => ApiServer,
+    private readonly endpoints: Endpoints,
   ) {}
 
-  async answer(scope: Scope, request: Request): Promise<Reply> {
+  async answer(scope: AwsCall, request: Request): Promise<Reply> {
     const [root, name, ...rest] = request.url.pathname.split("/").slice(1).map(decodeURIComponent);
     if (root === "addons") return json(addonVersions(request.url.searchParams));
     if (root === "cluster-versions")
@@ -28,12 +31,33 @@ export class Eks {
     if (!name)
       return json(request.method === "GET" ? this.list(scope) : await this.create(scope, jsonBody(request)));
     const cluster = found(this.clusters.get(arn("eks", scope, `cluster/${name}`)), `cluster ${name}`);
-    if (rest.length > 0) return json(belowCluster(cluster, rest, request));
+    if (rest.length > 0) return json(await this.below(cluster, rest, request));
     if (request.method === "DELETE") {
       await cluster.delete(this.moto);
       this.clusters.delete(cluster.description.arn);
+      await this.endpoints.remove(cluster);
     }
     return json({ cluster: cluster.description });
+  }
+
+  /** Changes what belongs to a cluster, and lets the running cluster follow. */
+  private async below(cluster: Cluster, path: string[], request: Request): Promise<object> {
+    const { method, url } = request;
+    const [word, key = ""] = path;
+    const reply = belowCluster(cluster, path, request);
+    const runtime = this.endpoints.runtimeOf(cluster);
+    if (!runtime) return reply;
+    if (word === "addons" && method === "DELETE")
+      await runtime.addons.remove(key, url.searchParams.get("preserve") === "true");
+    if (method !== "GET") await runtime.sync();
+    const isUpdate = word === "updates";
+    const name = isUpdate ? url.searchParams.get("addonName") : word === "addons" && key;
+    const addon = method === "GET" && name && cluster.children("addons").get(name);
+    if (!addon) return reply;
+    const health = await runtime.addons.healthOf(name);
+    return isUpdate
+      ? { update: updateStatus(health) }
+      : { addon: this.addonStatus.describe(addon, health, request) };
   }
 
   private list(scope: Scope): object {
@@ -41,10 +65,12 @@ export class Eks {
     return { clusters: here.map(([, { description }]) => description.name) };
   }
 
-  private async create(scope: Scope, body: ClusterRequest): Promise<object> {
+  private async create(scope: AwsCall, body: ClusterRequest): Promise<object> {
     const key = arn("eks", scope, `cluster/${body.name}`);
     if (this.clusters.has(key)) throw inUse(`Cluster already exists with name: ${body.name}`);
-    const cluster = await Cluster.create(scope, body, this.apiServer(), this.moto);
+    const cluster = await this.endpoints.add((endpoint, certificate) =>
+      Cluster.create(scope, body, { endpoint, certificate }, this.moto),
+    );
     this.clusters.set(key, cluster);
     return { cluster: cluster.description };
   }

@@ -1,25 +1,26 @@
-import type { Daemons } from "../daemons.js";
+import type { Activity } from "../activity.js";
 import { json, jsonBody, type Reply, type Request } from "../http.js";
-import type { Registry } from "../registry.js";
+import type { Registry } from "../charts/registry.js";
+import type { Endpoints } from "../kubernetes/endpoints.js";
+import type { Compute } from "../nodes/compute.js";
 import { AutoScaling } from "./auto-scaling.js";
 import { Buckets } from "./buckets.js";
-import { type AwsCall, AwsError, parseCall } from "./call.js";
+import { type AwsCall, AwsError, form, parseCall } from "./call.js";
 import { corrected } from "./corrections.js";
 import { Ec2 } from "./ec2.js";
-import type { ApiServer } from "./eks-cluster.js";
 import { Eks } from "./eks.js";
 import { assumeRole, callerIdentity } from "./identity.js";
 import { motoLeftovers } from "./leftovers.js";
-import { Moto } from "./moto.js";
+import type { Moto } from "./moto.js";
 import { publicParameter } from "./public-parameters.js";
 import { RolesAnywhere } from "./roles-anywhere.js";
 
 const TOKEN_SECONDS = 12 * 3600;
+const WAIT_FOR_ADDON = /^GET \/clusters\/[^/]+\/(addons|updates)\//;
 
 /** The AWS endpoint. It answers the calls that moto lacks or gets wrong, and passes the rest on. */
 export class AwsFront {
   readonly calls: AwsCall[] = [];
-  private readonly moto: Moto;
   private readonly autoScaling: AutoScaling;
   private readonly ec2: Ec2;
   private readonly eks: Eks;
@@ -27,24 +28,30 @@ export class AwsFront {
   private readonly rolesAnywhere = new RolesAnywhere();
 
   constructor(
-    daemons: Daemons,
+    private readonly moto: Moto,
     private readonly registry: Registry,
-    apiServer: () => ApiServer,
+    private readonly endpoints: Endpoints,
+    private readonly surroundings: { activity: Activity; compute: Compute },
   ) {
-    this.moto = new Moto(daemons);
     this.autoScaling = new AutoScaling(this.moto);
     this.ec2 = new Ec2(this.moto);
-    this.eks = new Eks(this.moto, apiServer);
+    this.eks = new Eks(this.moto, endpoints);
   }
 
   async answer(request: Request): Promise<Reply> {
     const call = parseCall(request);
     this.calls.push(call);
+    const recordActivity = (): void => {
+      if (!WAIT_FOR_ADDON.test(call.action)) this.surroundings.activity.record();
+    };
     try {
-      return (
+      recordActivity();
+      const reply =
         (await this.ownAnswer(call, request)) ??
-        corrected(call, request, await this.moto.forward(request, call.account))
-      );
+        corrected(call, request, await this.moto.forward(request, call.account));
+      await this.followAutoScaling(call, request);
+      recordActivity();
+      return reply;
     } catch (error) {
       if (error instanceof AwsError) return error.reply;
       throw error;
@@ -56,8 +63,19 @@ export class AwsFront {
       ...this.eks.clusters.keys(),
       ...this.rolesAnywhere.objects.keys(),
       ...this.ec2.placementGroups.keys(),
+      ...this.surroundings.compute.launched,
     ];
     return [...own, ...(await motoLeftovers(this.moto, this.calls))].sort();
+  }
+
+  /** An Auto Scaling group with a cluster's tag gives that cluster nodes. */
+  private async followAutoScaling(call: AwsCall, request: Request): Promise<void> {
+    if (call.service !== "autoscaling" || call.action.startsWith("Describe") || !this.endpoints.areRunning)
+      return;
+    const name = form(request).get("AutoScalingGroupName") ?? form(request).get("Tags.member.1.ResourceId");
+    if (!name) return;
+    await this.surroundings.compute.refresh(call, name);
+    await this.endpoints.syncAll();
   }
 
   private ownAnswer(call: AwsCall, request: Request): Reply | undefined | Promise<Reply | undefined> {

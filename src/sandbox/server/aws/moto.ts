@@ -41,12 +41,10 @@ export class Moto {
 
   private async start(): Promise<number> {
     const port = await freePort();
-    await this.daemons.start(
-      "moto_server",
-      ["-H", "127.0.0.1", "-p", String(port)],
-      async () => (await fetch(`http://127.0.0.1:${port}/moto-api/`)).ok,
-      { MOTO_IAM_LOAD_MANAGED_POLICIES: "true" },
-    );
+    await this.daemons.start("moto_server", ["-H", "127.0.0.1", "-p", String(port)], {
+      isReady: async () => (await fetch(`http://127.0.0.1:${port}/moto-api/`)).ok,
+      env: { MOTO_IAM_LOAD_MANAGED_POLICIES: "true" },
+    });
     return port;
   }
 }

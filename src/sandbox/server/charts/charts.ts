@@ -1,9 +1,12 @@
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { tool } from "../tools.js";
-import { json, type Reply, type Request } from "./http.js";
-import { standInFiles } from "./stand-in-charts.js";
+import { promisify } from "node:util";
+import { parse, parseAllDocuments } from "yaml";
+import { tool } from "../../tools.js";
+import { json, type Reply, type Request } from "../http.js";
+import type { KubernetesObject } from "../kubernetes/objects.js";
+import { standInFiles } from "./stand-ins.js";
 
 export interface Chart {
   /** Such as "oci://public.ecr.aws/karpenter" or "https://aws.github.io/eks-charts". */
@@ -27,6 +30,8 @@ const keyOf = ({ repository, name, version }: Chart): string =>
 export class Charts {
   private readonly charts = new Map<string, Chart>();
   private readonly archives = new Map<string, Buffer>();
+  /** By the name of the chart. */
+  private readonly folders = new Map<string, string>();
   private readonly projects = new Set<string>();
 
   constructor(private readonly directory: string) {}
@@ -35,6 +40,16 @@ export class Charts {
     this.charts.set(keyOf(chart), chart);
     this.archives.delete(keyOf(chart));
     if (chart.directory) this.archive(chart);
+  }
+
+  /** Serves the chart in this folder for its name, in any repository and at any version. Gives that name. */
+  useFolder(directory: string): string {
+    const { name } = parse(readFileSync(join(directory, "Chart.yaml"), "utf8")) as { name: string };
+    // Helm says now what is wrong with the chart, such as a dependency that is missing.
+    this.pack({ repository: "", name, version: NEWEST_VERSION, directory });
+    this.folders.set(name, directory);
+    this.archives.clear();
+    return name;
   }
 
   /** A repository's index must list a version before Helm asks for it, so the stacks are read to learn it. */
@@ -82,20 +97,32 @@ export class Charts {
     return [...this.charts.values()];
   }
 
-  private pack({ name, version, files, directory }: Chart): Buffer {
-    const work = mkdtempSync(join(this.directory, "chart-"));
-    const content = {
-      "Chart.yaml": JSON.stringify({ apiVersion: "v2", name, version }),
-      ...standInFiles(name),
-      ...files,
-    };
-    for (const [path, text] of Object.entries(content)) {
-      mkdirSync(dirname(join(work, name, path)), { recursive: true });
-      writeFileSync(join(work, name, path), text);
-    }
+  /** The objects of a stand-in chart, its hooks among them. */
+  async render(name: string, namespace: string, values: object): Promise<KubernetesObject[]> {
+    const work = this.write(name, standInFiles(name, NEWEST_VERSION));
+    writeFileSync(join(work, "values.json"), JSON.stringify(values));
+    const args = ["template", name, name, "-n", namespace, "-f", "values.json", "--include-crds"];
+    const { stdout } = await promisify(execFile)(tool("helm"), args, { cwd: work, env: { HOME: work } });
+    return parseAllDocuments(stdout)
+      .map((document) => document.toJS() as KubernetesObject | null)
+      .filter((object): object is KubernetesObject => object !== null && object.kind !== "ConfigMap");
+  }
+
+  private pack({ name, version, files, directory = this.folders.get(name) }: Chart): Buffer {
+    const work = this.write(name, { ...standInFiles(name, version), ...files });
     const args = ["package", directory ?? name, "--version", version];
     execFileSync(tool("helm"), args, { cwd: work, env: { HOME: work }, stdio: "pipe" });
     return readFileSync(join(work, `${name}-${version}.tgz`));
+  }
+
+  /** Gives a new folder that holds the chart's. */
+  private write(name: string, files: Record<string, string>): string {
+    const work = mkdtempSync(join(this.directory, "chart-"));
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(work, name, path)), { recursive: true });
+      writeFileSync(join(work, name, path), text);
+    }
+    return work;
   }
 }
 

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { Charts } from "./charts.js";
-import { json, type Reply, type Request } from "./http.js";
+import { json, type Reply, type Request } from "../http.js";
 
 export interface Pull {
   /** Such as "public.ecr.aws/karpenter/karpenter:1.14.1". */

@@ -1,0 +1,23 @@
+import { gunzipSync } from "node:zlib";
+
+type Call = (method: string, path: string, body?: unknown) => Promise<{ status: number; body: any }>;
+
+/** Asks one cluster's API server, as an administrator. */
+export class ClusterClient {
+  constructor(readonly kubernetesApi: Call) {}
+
+  /** The items at a path such as "/api/v1/nodes". */
+  async list(path: string): Promise<any[]> {
+    return (await this.kubernetesApi("GET", path)).body.items ?? [];
+  }
+
+  /** The values that a release was given, without its chart's defaults. They are read from Helm's own record. */
+  async releaseValues(namespace: string, release: string): Promise<any> {
+    const records = await this.list(
+      `/api/v1/namespaces/${namespace}/secrets?labelSelector=owner=helm,name=${release}`,
+    );
+    const [newest] = records.sort((a, b) => b.metadata.labels.version - a.metadata.labels.version);
+    if (!newest) throw new Error(`No release ${release} in ${namespace}.`);
+    return JSON.parse(gunzipSync(Buffer.from(atob(newest.data.release), "base64")).toString()).config ?? {};
+  }
+}
