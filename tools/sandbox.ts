@@ -12,6 +12,8 @@ import { PROJECT_ROOT } from "./root.js";
 export const run = promisify(execFile);
 
 export interface ScriptSandbox {
+  readonly url: string;
+  readonly directory: string;
   readonly env: Record<string, string>;
   /** A new folder with this configuration and a local state. Terraform needs no `init` in it. */
   folderWith(configuration: any): string;
@@ -36,7 +38,7 @@ export async function withSandbox<Result>(
   };
   try {
     const env = sandboxEnvironment({ directory, url, project: PROJECT_ROOT, skipChecksums: true });
-    return await work({ env, folderWith });
+    return await work({ url, directory, env, folderWith });
   } finally {
     await control(url, "stop");
     rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
