@@ -82,7 +82,7 @@ class ShapeWriter {
       for (const { name, text } of property.getJsDocTags(this.checker)) {
         const value = ts.displayPartsToString(text).trim();
         if (NUMBER_TAGS.includes(name)) field[name] = Number(value);
-        if (name === "literal") field.literal = true;
+        if (name === "literal" || name === "secret") field[name] = true;
         if (name === "fraction") delete field.whole;
         if (name === "upstream") field.upstream = value.split(/[\s,]+/);
       }

@@ -89,9 +89,15 @@ function* checkTemplateChoice(props: Props): Problems {
     );
   if (launchTemplate !== false) {
     const context = "with a launch template";
-    const size = "Set ebs.volumeSize in blockDeviceMappings, or set launchTemplate to false.";
+    const size =
+      "The Terraform module ignored it too, so remove it to keep nodes that run. For another size, which replaces them, set ebs.volumeSize in blockDeviceMappings.";
     yield* withoutEffect(props, ["diskSize"], context, size);
-    yield* withoutEffect(props, ["remoteAccess"], context, "Use keyName, or set launchTemplate to false.");
+    yield* withoutEffect(
+      props,
+      ["remoteAccess"],
+      context,
+      "Remove it to keep nodes that run. For SSH, which replaces them, set keyName.",
+    );
     return;
   }
   yield* checkNoTemplateProps(props, "while launchTemplate is false", "Remove one of them.");

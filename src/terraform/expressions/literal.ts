@@ -8,6 +8,8 @@ const RESERVED_KEYS = new Set(["__proto__", "_children", "//"]);
 
 /** Makes Terraform read the text as it stands, while the tokens in it keep working. */
 export function literal(text: string): string {
+  // Terraform drops a byte order mark at the start of a template.
+  if (text.startsWith("\uFEFF")) return `\${"\\ufeff"}${literal(text.slice(1))}`;
   if (!/[$%\r]/.test(text)) return text;
   const hasTokens = isToken(text);
   const escapeFragment = (fragment: string): string =>

@@ -1,14 +1,22 @@
 import { parse, parseAllDocuments } from "yaml";
 
-/** The first syntax error in YAML or JSON text. */
+/** The first error in YAML or JSON text. An alias that holds itself, or that expands without bounds, is one. */
 export function yamlFault(text: string): Error | undefined {
-  return parseAllDocuments(text).flatMap(({ errors }) => errors)[0];
+  try {
+    const documents = parseAllDocuments(text, { logLevel: "error" });
+    const [fault] = documents.flatMap(({ errors }) => errors);
+    if (!fault) JSON.stringify(documents.map((document) => document.toJS()));
+    return fault;
+  } catch (cause) {
+    return new Error("An alias holds itself, is unknown or expands too far", { cause });
+  }
 }
 
 /** The data in YAML or JSON text, or undefined if it cannot be read. */
 export function yamlData(text: string): unknown {
   try {
-    return parse(text, { logLevel: "error" });
+    // JSON refuses data that an alias has made part of itself.
+    return JSON.parse(JSON.stringify(parse(text, { logLevel: "error" })));
   } catch {
     return undefined;
   }

@@ -14,7 +14,8 @@ import {
   type Shape,
   type Shapes,
 } from "./shape.js";
-import { meantProp, nearest } from "./suggestion.js";
+import { adviceFor } from "./retired.js";
+import { camelCase, meantProp, nearest } from "./suggestion.js";
 import { failNow } from "../synth/synth.js";
 import { holdsToken, isPlainObject, isToken } from "../expressions/tokens.js";
 import { declareValues, type Declaration, type DeclaredValue } from "./declared.js";
@@ -22,6 +23,8 @@ import { declareValues, type Declaration, type DeclaredValue } from "./declared.
 /** Far above real use: Helm values seldom pass 10 levels. */
 const MAX_DEPTH = 64;
 const MAX_VALUES = 250_000;
+/** Nobody reads more, and a long list of wrong items would give megabytes. */
+const MAX_REFUSALS = 100;
 
 /** Stands in for a required value that is wrong. Checks skip it as they skip any token, and synth fails. */
 const UNKNOWN = tf`null`;
@@ -58,7 +61,7 @@ export function readOptions<Props>(
     scope,
     reader.problems.filter(({ condition }) => !condition),
   );
-  if (reader.stuck || reader.values > MAX_VALUES) failNow(scope);
+  if (reader.stuck || reader.hasStopped) failNow(scope);
   const planChecks = reader.problems.filter(({ condition }) => condition);
   return { copy: copy as Props, planChecks, declared: reader.declared };
 }
@@ -77,8 +80,12 @@ class PropsReader {
   readonly problems: Problem[] = [];
   /** A required construct is missing, and nothing can stand in for it. */
   stuck = false;
+  /** A limit is passed, and the rest is not read. */
+  hasStopped = false;
   private readonly ancestors = new Set<object>();
-  values = 0;
+  private values = 0;
+  private refusals = 0;
+  private isSecret = false;
 
   constructor(
     private readonly shapes: Shapes,
@@ -87,9 +94,9 @@ class PropsReader {
 
   /** Gives undefined for a value that it refused. */
   read(value: unknown, shape: Shape, prop: string): unknown {
-    if (this.values++ === MAX_VALUES)
-      this.refuse(prop, `takes the props past ${MAX_VALUES} values.`, "Give less data.");
-    if (this.values > MAX_VALUES) return undefined;
+    if (++this.values + (Array.isArray(value) ? value.length : 0) > MAX_VALUES)
+      this.stop(prop, `takes the props past ${MAX_VALUES} values.`, "Give less data.");
+    if (this.hasStopped) return undefined;
     const cases = casesOf(shape, this.shapes);
     if (typeof value === "string" && value.includes("#{TfToken[")) {
       return this.refuse(
@@ -171,7 +178,10 @@ class PropsReader {
       root: outer?.root ?? key,
     };
     this.declaration = field.external && !field.identifier ? undefined : declaration;
+    const wasSecret = this.isSecret;
+    this.isSecret ||= field.secret === true;
     const copy = this.read(value, field.shape, prop);
+    this.isSecret = wasSecret;
     if (field.tags && isPlainObject(copy))
       this.declared.push({
         ...declaration,
@@ -197,8 +207,10 @@ class PropsReader {
       this.refuse(path, `has no effect beside ${other || "the other props here"}.`, "Remove one of them.");
       return undefined;
     }
-    const meant = meantProp(key, shape, this.shapes);
     const names = Object.keys(shape.fields);
+    const advice = adviceFor(camelCase(key), names);
+    if (advice !== undefined) return this.refuse(path, "is not a known prop.", advice);
+    const meant = meantProp(key, shape, this.shapes);
     const choices = names.length <= 12 ? `The props here are ${names.join(", ")}.` : "Remove it.";
     const fix = meant === undefined ? choices : `Did you mean ${meant}?`;
     const isOwn = this.fromSubclass && !this.declaration;
@@ -211,6 +223,11 @@ class PropsReader {
     const items =
       typeof shape === "string" ? shape : "list" in shape ? shape.list : "map" in shape ? shape.map : shape;
     if (Array.isArray(value)) {
+      const hole = value.findIndex((_, index) => !(index in value));
+      if (hole >= 0) {
+        this.refuse(propPath(prop, hole), "is a hole in the list.", "Give a list with no empty places.");
+        return [this.standIn(items)];
+      }
       return Array.from(value, (item, index) => {
         const copy = this.read(item, items, propPath(prop, index));
         this.declare(copy, items, propPath(prop, index), false);
@@ -251,15 +268,29 @@ class PropsReader {
       typeof shape === "object" && "is" in shape ? [String(shape.is)] : [],
     );
     const meant = typeof value === "string" ? nearest(value, choices) : undefined;
-    const quote = typeof value === "number" && cases.includes("string") ? " Put it in quotes." : "";
+    const quote = typeof value === "number" && cases.includes("string") ? quoteHint(value, prop) : "";
     const hint = meant === undefined || meant === value ? quote : ` Did you mean "${meant}"?`;
-    return this.refuse(prop || "props", `is ${valueInWords(value)}.`, `Give ${inWords(cases)}.${hint}`);
+    const words = this.isSecret && typeof value !== "object" ? `a ${typeof value}` : valueInWords(value);
+    return this.refuse(prop || "props", `is ${words}.`, `Give ${inWords(cases)}.${hint}`);
   }
 
   private refuse(prop: string, cause: string, fix: string): undefined {
-    this.problems.push(error(prop, cause, fix));
+    if (this.refusals++ === MAX_REFUSALS)
+      this.stop(prop, "is wrong too, and the props were read no further.", "Correct the problems above.");
+    if (!this.hasStopped) this.problems.push(error(prop, cause, fix));
     return undefined;
   }
+
+  private stop(prop: string, cause: string, fix: string): void {
+    if (!this.hasStopped) this.problems.push(error(prop, cause, fix));
+    this.hasStopped = true;
+  }
+}
+
+function quoteHint(value: number, prop: string): string {
+  return /version$/i.test(prop) && /^\d+\.\d$/.test(String(value))
+    ? ` Put it in quotes. A number loses its last zero: if you wrote ${value}0, write "${value}0".`
+    : " Put it in quotes.";
 }
 
 function isStandIn(value: unknown): boolean {

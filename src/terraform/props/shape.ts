@@ -23,6 +23,8 @@ export interface Field {
   readonly required?: true;
   /** `@literal`: it decides which resources exist, so it cannot be a token. */
   readonly literal?: true;
+  /** `@secret`: no message may show its value. */
+  readonly secret?: true;
   /** A number, or a list of them, that has no `@fraction` tag. */
   readonly whole?: true;
   /** An id or ARN, or a list of them, by its name. It cannot be empty. */

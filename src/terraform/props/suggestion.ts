@@ -43,7 +43,7 @@ function pathsOf(shape: ObjectShape, shapes: Shapes): Map<string, string> {
   return paths;
 }
 
-function camelCase(name: string): string {
+export function camelCase(name: string): string {
   return name.replace(/[_-]+([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
 }
 
