@@ -33,7 +33,7 @@ const LAYERS = {
     "migration",
     "commands/state",
   ],
-  "commands/move": ["migration", "commands/migrate", "commands/state"],
+  "commands/move": ["evaluation", "migration", "commands/migrate", "commands/state"],
   "commands/init": [],
   sandbox: ["versions"],
   cli: [

@@ -21,6 +21,8 @@ export function* checkSetup(facts: AddonFacts, props: AddonProps, chart: ChartDe
     const cause = "is false, so other charts may be refused by a webhook whose pods do not run yet.";
     yield warning("webhook-not-awaited", "wait", cause, "Remove it.");
   }
+  if (props.keepCrds === false && !facts.templatedCrds)
+    yield error("keepCrds", "has no effect, since Helm deletes no CRD of this chart.", "Remove it.");
   if (props.nodeSelector) yield* checkDaemonSets(facts, props, chart);
 }
 

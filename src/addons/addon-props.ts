@@ -65,6 +65,12 @@ export interface AddonChartProps extends ReleaseSettings, PodPlacement, Omit<Aws
    */
   readonly manifestsFile?: string | readonly string[];
   /**
+   * Whether the chart's CRDs, and so the objects of their kinds, stay when the release is replaced or removed.
+   * To delete them with it, deploy it with false first.
+   * @default true
+   */
+  readonly keepCrds?: boolean;
+  /**
    * Whether to create only the AWS side, and give the chart and manifests as an output for Argo CD or Flux.
    * @default false
    * @upstream create_kubernetes_resources create_release

@@ -17,6 +17,7 @@ import {
 } from "../kubernetes/chart-options.js";
 import { createGitOpsOutput, type GitOpsBundle } from "../kubernetes/gitops.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
+import { crdPolicyValues, guardCrds } from "../kubernetes/kept-crds.js";
 import type { NamedObject } from "../kubernetes/manifest-set.js";
 import { createManifest } from "../kubernetes/manifest.js";
 import { checkDescription, createRelease, writeValues } from "../kubernetes/release.js";
@@ -129,10 +130,11 @@ function describeChart<Props extends AddonProps>(
 ): { description: ChartDescription; updateValues: () => void } {
   const { props, cluster, version } = context;
   const ours = definition.values?.(context);
+  const crds = crdPolicyValues(definition.templatedCrds, version, props.keepCrds);
   const placement = placementValues(definition.pods ?? UNDESCRIBED_PODS, props);
   const values = (): Values => {
     const onFargate = runsOnFargate(cluster, namespace) ? definition.fargateValues : undefined;
-    return mergeValues(ours, onFargate, aws.values(), ...placement, props.values);
+    return mergeValues(ours, crds, onFargate, aws.values(), ...placement, props.values);
   };
   const description = {
     name: props.name ?? definition.chart,
@@ -154,7 +156,7 @@ function install(
   objects: readonly NamedObject[],
 ): Pick<AddonResources, "release" | "manifests"> {
   const { cluster } = props;
-  const { description, hasBlockingWebhook, apiGroups, pods = UNDESCRIBED_PODS } = facts;
+  const { description, hasBlockingWebhook, apiGroups, templatedCrds, pods = UNDESCRIBED_PODS } = facts;
   const accounts = Object.keys(facts.serviceAccounts ?? {}).map(
     (path) => textOf(dataAt(chart.values, `${path}.name`)) ?? "*",
   );
@@ -162,7 +164,9 @@ function install(
     id: [],
     prop: "",
     chart,
-    settings: { description, ...props },
+    // CRDs that stayed still name the release before, whose successor Helm would refuse.
+    settings: { description, takeOwnership: templatedCrds && true, ...props },
+    checks: props.keepCrds === false ? [] : guardCrds(site, templatedCrds, chart, "keepCrds"),
     pods,
     apiGroups,
     hasBlockingWebhook,

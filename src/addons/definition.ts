@@ -1,6 +1,7 @@
 import type { IamStatement, PolicyStatement } from "../aws/statements.js";
 import type { ICluster } from "../eks/cluster/interface.js";
 import type { Values } from "../kubernetes/chart-options.js";
+import type { TemplatedCrds } from "../kubernetes/kept-crds.js";
 import type { ChartPods } from "../scheduling/chart-pods.js";
 import type { Nodes } from "../scheduling/nodes.js";
 import type { AddonProps } from "./addon-props.js";
@@ -65,6 +66,8 @@ export interface AddonFacts {
    * @literal
    */
   readonly apiGroups?: readonly string[];
+  /** How to keep the CRDs among the chart's templates. @default it has none, or has them in its crds folder */
+  readonly templatedCrds?: TemplatedCrds;
   /** The add-on's own props, by name. @default none @literal */
   readonly props?: Readonly<Record<string, PropDeclaration>>;
 }

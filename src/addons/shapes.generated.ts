@@ -17,6 +17,7 @@ export const SHAPES: Shapes = {
       roleDescription: { shape: "string" },
       roleName: { shape: "string" },
       serviceAccounts: { shape: { map: "string" }, literal: true },
+      templatedCrds: { shape: { named: "TemplatedCrds" } },
       version: { shape: "string", required: true },
     },
   },
@@ -50,6 +51,7 @@ export const SHAPES: Shapes = {
         ],
       },
       identity: { shape: { oneOf: [{ is: "irsa" }, { is: "pod-identity" }] }, literal: true },
+      keepCrds: { shape: "boolean" },
       keyring: { shape: "string" },
       lint: { shape: "boolean" },
       manifests: {
@@ -89,8 +91,9 @@ export const SHAPES: Shapes = {
       },
       resetValues: { shape: "boolean" },
       reuseValues: { shape: "boolean" },
+      secretValues: { shape: { map: "string" }, literal: true, secret: true },
       serviceAccount: { shape: "string", upstream: ["service_account_name"] },
-      setSensitive: { shape: { map: "string" } },
+      setSensitive: { shape: { map: "string" }, secret: true },
       skipCrds: { shape: "boolean" },
       tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true, literal: true },
       takeOwnership: { shape: "boolean" },
@@ -192,7 +195,10 @@ export const SHAPES: Shapes = {
     },
   },
   RepositoryCredentials: {
-    fields: { password: { shape: "string", required: true }, username: { shape: "string", required: true } },
+    fields: {
+      password: { shape: "string", required: true, secret: true },
+      username: { shape: "string", required: true },
+    },
   },
   RoleOptions: {
     fields: {
@@ -207,6 +213,13 @@ export const SHAPES: Shapes = {
       sourceAssumePolicyDocuments: { shape: { list: "string" } },
       tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true },
       useNamePrefix: { shape: "boolean" },
+    },
+  },
+  TemplatedCrds: {
+    fields: {
+      deleteValues: { shape: { map: "document" } },
+      keepValues: { shape: { map: "document" } },
+      since: { shape: "string", literal: true },
     },
   },
   Toleration: {

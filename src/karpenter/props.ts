@@ -75,6 +75,12 @@ export interface KarpenterCrdOptions {
    * @default true
    */
   readonly takeOwnership?: boolean;
+  /**
+   * Whether the CRDs, and so every pool and node, stay when this release is replaced or removed. Before Karpenter 1.2
+   * the chart cannot keep them, so a plan that would replace it fails.
+   * @default true
+   */
+  readonly keep?: boolean;
 }
 
 /**

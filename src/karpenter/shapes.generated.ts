@@ -81,6 +81,7 @@ export const SHAPES: Shapes = {
   Existing: { fields: { existing: { shape: "string", required: true, minLength: 1 } } },
   KarpenterCrdOptions: {
     fields: {
+      keep: { shape: "boolean" },
       name: { shape: "string" },
       takeOwnership: { shape: "boolean" },
       values: { shape: { map: "document" } },
@@ -235,8 +236,9 @@ export const SHAPES: Shapes = {
       ruleDescriptionPrefix: { shape: "string", maxLength: 450 },
       ruleNamePrefix: { shape: "string" },
       ruleTargetId: { shape: "string", identifier: true, minLength: 1, maxLength: 64 },
+      secretValues: { shape: { map: "string" }, literal: true, secret: true },
       serviceAccount: { shape: "string" },
-      setSensitive: { shape: { map: "string" } },
+      setSensitive: { shape: { map: "string" }, secret: true },
       skipCrds: { shape: "boolean" },
       tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true, literal: true },
       takeOwnership: { shape: "boolean" },
@@ -267,6 +269,7 @@ export const SHAPES: Shapes = {
       dependsOn: { shape: { list: { instance: "IConstruct", has: ["node"] } } },
       forceConflicts: { shape: "boolean" },
       ignoreFields: { shape: { list: "string" } },
+      retain: { shape: "boolean" },
       sensitiveFields: { shape: { list: "string" } },
       serverSideApply: { shape: "boolean" },
       waitForRollout: { shape: "boolean" },
@@ -469,7 +472,10 @@ export const SHAPES: Shapes = {
     },
   },
   RepositoryCredentials: {
-    fields: { password: { shape: "string", required: true }, username: { shape: "string", required: true } },
+    fields: {
+      password: { shape: "string", required: true, secret: true },
+      username: { shape: "string", required: true },
+    },
   },
   RoleOptions: {
     fields: {

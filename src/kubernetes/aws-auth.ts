@@ -108,6 +108,7 @@ export class AwsAuth extends Construct {
       ignoreFields: ["data", "metadata"],
       lifecycle: { ignoreChanges: ["yaml_body"], replaceTriggeredBy: [addressOf(trigger) ?? ""] },
     });
+    providers.addObject(configMap);
     orderAfter(live, withParentsFixed(this, props.dependsOn ?? []));
     clusterState(cluster).awsAuth ??= { configMap, read: live };
     checkAtSynth(this, () => checkNodes(this, props));

@@ -10,7 +10,7 @@ export type Values = Readonly<Record<string, unknown>>;
 export interface RepositoryCredentials {
   /** The user's name. */
   readonly username: string;
-  /** The password. */
+  /** The password. @secret */
   readonly password: string;
 }
 
@@ -42,8 +42,17 @@ export interface ReleaseSettings {
   /** The release's description. @default none, or the one that the Terraform module gives an add-on */
   readonly description?: string;
   /**
-   * Secret values by their paths, as for `helm --set`. Plans hide them, and the state holds them.
+   * Secret strings by their paths among the values, such as "auth.password" or "env[0].value". Each arrives unchanged.
+   * Plans hide them, and the state holds them.
    * @default none
+   * @literal
+   * @secret
+   */
+  readonly secretValues?: Readonly<Record<string, string>>;
+  /**
+   * Secrets in the syntax of `helm --set`, which splits at commas and makes numbers of digits. Prefer `secretValues`.
+   * @default none
+   * @secret
    */
   readonly setSensitive?: Readonly<Record<string, string>>;
   /**
@@ -78,7 +87,7 @@ export interface ReleaseSettings {
   readonly resetValues?: boolean;
   /** Whether an upgrade starts from the last release's values. @default false */
   readonly reuseValues?: boolean;
-  /** Whether to take over objects that exist without Helm's annotations. @default false */
+  /** Whether to take over objects that exist without Helm's annotations. @default false, or true for an add-on that keeps CRDs */
   readonly takeOwnership?: boolean;
   /** Whether to upgrade a release of this name that Terraform did not install. @default false */
   readonly upgradeInstall?: boolean;
@@ -130,7 +139,13 @@ export const PLAIN_SETTINGS = [
   "postrender",
 ] as const satisfies readonly (keyof ReleaseSettings)[];
 
-const SETTINGS = [...PLAIN_SETTINGS, "repositoryLogin", "createNamespace", "setSensitive"] as const;
+const SETTINGS = [
+  ...PLAIN_SETTINGS,
+  "repositoryLogin",
+  "createNamespace",
+  "secretValues",
+  "setSensitive",
+] as const;
 
 /** What to install: all that Argo CD or Flux needs to know of a chart. */
 export interface ChartDescription {

@@ -75,6 +75,7 @@ export class ClusterProviders extends Construct {
       (each) => each.terraformResourceType === type,
     );
     resource.provider ??= provider;
+    if (provider && provider !== this.helm && resource.provider === provider) this.set.addObject(resource);
     registerWorkload(this.cluster, { resource, ...describeResource(resource) });
     return resource;
   }

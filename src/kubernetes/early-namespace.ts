@@ -18,14 +18,16 @@ export function createNamespaceEarly(site: AwsSite, cluster: ICluster, name: str
     const creators = state.workloads.filter((each) => each.createsNamespace === name && !each.isStandIn);
     const isNeeded = creators.length > 0 && creators.every(({ object }) => !object);
     if (isNeeded && !own) {
+      const providers = ProviderSet.of(site.scope, cluster, site);
       const resource = site.resource(Manifest, "namespace", {
-        provider: ProviderSet.of(site.scope, cluster, site).kubectl,
+        provider: providers.kubectl,
         yamlBody: site.json("namespace", manifest),
         // A manager of its own takes no field from any other.
         serverSideApply: true,
         fieldManager: "cdktf-aws-clusters",
         applyOnly: true,
       });
+      providers.addObject(resource);
       own = { resource, ...describeObject(manifest, site.scope.node.path), isStandIn: true };
       state.workloads.push(own);
     } else if (!isNeeded && own) {

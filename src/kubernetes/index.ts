@@ -9,6 +9,7 @@ export { ClusterProviders, type ClusterProvidersProps } from "./cluster-provider
 export type { GitOpsBundle } from "./gitops.js";
 export { HelmChart, type HelmChartProps } from "./helm-chart.js";
 export type { IdentityKind } from "./identity.js";
+export type { TemplatedCrds } from "./kept-crds.js";
 export type {
   ClusterLogin,
   EndpointOptions,

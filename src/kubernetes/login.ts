@@ -46,6 +46,7 @@ export interface TokenLogin {
    * The bearer token.
    * @default one that the AWS provider signs with its own credentials
    * @minLength 1
+   * @secret
    */
   readonly token?: string;
 }

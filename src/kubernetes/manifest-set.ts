@@ -5,7 +5,7 @@ import { isPlainObject, isToken, splitAtTokens } from "../terraform/expressions/
 import { error, propPath, within } from "../terraform/problem.js";
 import { report } from "../terraform/synth/report.js";
 import type { Values } from "./chart-options.js";
-import { checkManifest } from "./manifest.js";
+import { checkManifest, CLUSTER_WIDE } from "./manifest-checks.js";
 import { mapsInFiles, mapsInText, oneOrMore, type SourcedMap } from "./yaml-input.js";
 
 /** YAML text with any number of documents, one object, or a list of texts and objects. */
@@ -15,10 +15,6 @@ export interface NamedObject extends SourcedMap {
   /** Its name in addresses: its group, kind, namespace and name. */
   readonly id: readonly string[];
 }
-
-/** The kinds without a namespace that Kubernetes and the usual add-ons have. Most others say so by their names. */
-const CLUSTER_WIDE =
-  /^(Namespace|Node|PersistentVolume|CustomResourceDefinition|APIService|CSIDriver|CSINode|FlowSchema|PriorityLevelConfiguration|NodePool|ENIConfig|ConstraintTemplate|(Validating|Mutating)(WebhookConfiguration|AdmissionPolicy(Binding)?)|(Storage|Priority|Ingress|Runtime|Gateway|Device|VolumeSnapshot|VolumeAttributes|(EC2)?Node)Class|Cluster[A-Z]\w*)$/;
 
 export function objectsIn(scope: Construct, name: string, given: Manifests | undefined): SourcedMap[] {
   return oneOrMore<string | Values>(name, given)

@@ -1,19 +1,22 @@
 import type { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { Manifest } from "../../.gen/providers/kubectl/manifest/index.js";
-import { checkNamespace } from "../aws/kubernetes-syntax.js";
 import { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster/interface.js";
 import type { Dependency } from "../terraform/synth/ordering.js";
-import { error, propPath, within, type Problems } from "../terraform/problem.js";
+import { error, within, type Problems } from "../terraform/problem.js";
 import { readProps } from "../terraform/props/props.js";
-import { isPlainObject, isToken } from "../terraform/expressions/tokens.js";
+import { isPlainObject } from "../terraform/expressions/tokens.js";
 import type { Values } from "./chart-options.js";
 import { ProviderSet } from "./provider-set.js";
 import { SHAPES } from "./shapes.generated.js";
 import { describeObject } from "./describe-object.js";
+import { checkManifest, claimObject, groupKindOf } from "./manifest-checks.js";
 import { readiness } from "./rollout.js";
 import { registerWorkload } from "./workloads.js";
+
+/** To delete one of these deletes all that is in it, or of its kind. */
+const CONTAINERS = ["/Namespace", "apiextensions.k8s.io/CustomResourceDefinition"];
 
 /** How an object is applied. */
 export interface ManifestOptions {
@@ -42,6 +45,12 @@ export interface ManifestOptions {
    * @default true
    */
   readonly waitForRollout?: boolean;
+  /**
+   * Whether the object stays in the cluster when it is renamed or removed, or its stack is destroyed. To delete such
+   * an object, deploy it with false first.
+   * @default true for a Namespace and a CustomResourceDefinition, or else false
+   */
+  readonly retain?: boolean;
   /**
    * What else to create before the object, and destroy after it.
    * @default only the cluster's access, nodes and add-ons, and the object's namespace and CRD
@@ -82,38 +91,21 @@ export function createManifest(
   cluster: ICluster,
   id: readonly string[],
   manifest: Values,
-  options: ManifestOptions = {},
+  { retain = CONTAINERS.includes(groupKindOf(manifest) ?? ""), ...options }: ManifestOptions = {},
   nodeOs?: string,
 ): TerraformResource {
   const waitFor = options.waitForRollout === false ? undefined : readiness(manifest);
+  const providers = ProviderSet.of(site.scope, cluster, site);
   const resource = site.resource(Manifest, id, {
     ...options,
     ...(waitFor && { waitFor, waitForRollout: false }),
-    provider: ProviderSet.of(site.scope, cluster, site).kubectl,
+    provider: providers.kubectl,
     yamlBody: site.yaml([...id, "manifest"], manifest),
     wait: true,
+    applyOnly: retain || undefined,
   });
+  providers.addObject(resource);
+  site.check(claimObject(cluster, manifest, [site.scope.node.path, ...id].join("/")));
   registerWorkload(cluster, { resource, ...describeObject(manifest, site.scope.node.path, nodeOs) });
   return resource;
-}
-
-/** What every object needs. The rest is for the API server, which knows the kind. */
-export function* checkManifest(manifest: Values): Problems {
-  const metadata = isPlainObject(manifest.metadata) ? manifest.metadata : {};
-  const required = {
-    apiVersion: manifest.apiVersion,
-    kind: manifest.kind,
-    "metadata.name": isToken(manifest.metadata) ? manifest.metadata : metadata.name,
-  };
-  for (const [prop, value] of Object.entries(required)) {
-    if (!isToken(value) && (typeof value !== "string" || value === ""))
-      yield error(prop, "is required.", "Give a string.");
-  }
-  if (typeof metadata.namespace === "string") yield* checkNamespace("metadata.namespace", metadata.namespace);
-  for (const map of ["labels", "annotations"]) {
-    for (const [key, value] of Object.entries(isPlainObject(metadata[map]) ? metadata[map] : {})) {
-      if (typeof value !== "string" && !isToken(value))
-        yield error(propPath("metadata", map, key), "is not a string.", "Put it in quotes.");
-    }
-  }
 }

@@ -1,7 +1,7 @@
 import { DataAwsEcrpublicAuthorizationToken } from "@cdktf/provider-aws/lib/data-aws-ecrpublic-authorization-token/index.js";
 import { HelmProvider } from "@cdktf/provider-helm/lib/provider/index.js";
 import { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider/index.js";
-import { TerraformStack, type TerraformProvider } from "cdktf";
+import { TerraformStack, type TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { KubectlProvider } from "../../.gen/providers/kubectl/provider/index.js";
 import { partitionOf } from "../aws/partition.js";
@@ -11,6 +11,7 @@ import { addressSegment, logicalId } from "../terraform/address.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { literals } from "../terraform/expressions/literal.js";
 import { folder } from "../terraform/site.js";
+import { liveEndpoint } from "./live-endpoint.js";
 import { connection } from "./login.js";
 import { stateOf } from "../terraform/synth/app-state.js";
 
@@ -57,8 +58,14 @@ export class ProviderSet extends Construct {
   private kubernetesProvider?: KubernetesProvider;
   private hasEcrPublicToken = false;
   private settings: Record<string, unknown> = {};
+  private endpoint?: Record<string, string>;
 
-  private constructor(scope: Construct, alias: string, cluster: ICluster, { provider, region }: AwsHome) {
+  private constructor(
+    scope: Construct,
+    alias: string,
+    private readonly cluster: ICluster,
+    { provider, region }: AwsHome,
+  ) {
     super(scope, alias);
     // The cluster's own AWS provider logs in, whichever construct came first.
     const isAtHome = TerraformStack.of(cluster) === TerraformStack.of(this);
@@ -73,7 +80,7 @@ export class ProviderSet extends Construct {
   get kubernetes(): KubernetesProvider {
     if (!this.kubernetesProvider) {
       this.kubernetesProvider = new KubernetesProvider(this, "kubernetes", { alias: this.node.id });
-      this.configure(this.kubernetesProvider);
+      this.configureObjectProviders();
     }
     return this.kubernetesProvider;
   }
@@ -92,18 +99,26 @@ export class ProviderSet extends Construct {
     return this.ecrHelm;
   }
 
+  /** Notes a resource of the kubectl or kubernetes provider, which needs a known endpoint from now on. */
+  addObject(resource: TerraformResource): void {
+    const hadEndpoint = this.endpoint !== undefined;
+    this.endpoint = liveEndpoint(this.cluster, resource);
+    if (!hadEndpoint) this.configureObjectProviders();
+  }
+
   private connect(settings: Record<string, unknown>): void {
     this.settings = literals(settings);
     for (const helm of [this.helm, this.ecrPublicHelm, this.ecrHelm])
       helm.addOverride("kubernetes", this.settings);
     this.kubectl.loadConfigFile = settings.config_path !== undefined;
-    this.configure(this.kubectl);
-    if (this.kubernetesProvider) this.configure(this.kubernetesProvider);
+    this.configureObjectProviders();
   }
 
   /** Overrides, because the bindings would change the case of the environment variables' names. */
-  private configure(provider: TerraformProvider): void {
-    for (const [name, value] of Object.entries(this.settings)) provider.addOverride(name, value);
+  private configureObjectProviders(): void {
+    const settings = { ...this.settings, ...(this.settings.host !== undefined && this.endpoint) };
+    for (const provider of [this.kubectl, this.kubernetesProvider])
+      for (const [name, value] of Object.entries(settings)) provider?.addOverride(name, value);
   }
 
   private ecrPublicLogins(): unknown {

@@ -22,6 +22,7 @@ import {
   type ReleaseSettings,
 } from "./chart-options.js";
 import { ProviderSet } from "./provider-set.js";
+import { checkSecrets, secretSettings } from "./secret-values.js";
 import { registerWorkload } from "./workloads.js";
 
 interface ReleaseRequest extends Pick<
@@ -49,7 +50,12 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
   const source = chart.repository ?? chart.chart;
   const login = settings.repositoryLogin ?? loginFor(source);
   const credentials = typeof login === "object" ? login : undefined;
-  const checks = [checkDescription(site, cluster, chart), checkSettings(settings), checkLogin(login, source)];
+  const checks = [
+    checkDescription(site, cluster, chart),
+    checkSettings(settings),
+    checkSecrets(settings, chart.values),
+    checkLogin(login, source),
+  ];
   site.check(...checks.map((problems) => within(prop, problems)));
   const createNamespace = settings.createNamespace ?? !["default", "kube-system"].includes(chart.namespace);
   const release = site.resource(Release, id, {
@@ -60,9 +66,7 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
     provider: helmProvider(site, cluster, id, login, source),
     createNamespace,
     values: undefined,
-    setSensitive:
-      settings.setSensitive &&
-      Object.entries(settings.setSensitive).map(([name, value]) => ({ name, value })),
+    ...secretSettings(settings),
     repositoryUsername: credentials?.username,
     repositoryPassword: credentials?.password,
     lifecycle:

@@ -80,7 +80,8 @@ export const SHAPES: Shapes = {
       },
       resetValues: { shape: "boolean" },
       reuseValues: { shape: "boolean" },
-      setSensitive: { shape: { map: "string" } },
+      secretValues: { shape: { map: "string" }, literal: true, secret: true },
+      setSensitive: { shape: { map: "string" }, secret: true },
       skipCrds: { shape: "boolean" },
       takeOwnership: { shape: "boolean" },
       timeout: { shape: "number", whole: true, minimum: 1 },
@@ -120,6 +121,7 @@ export const SHAPES: Shapes = {
       forceConflicts: { shape: "boolean" },
       ignoreFields: { shape: { list: "string" } },
       manifest: { shape: { map: "document" }, required: true },
+      retain: { shape: "boolean" },
       sensitiveFields: { shape: { list: "string" } },
       serverSideApply: { shape: "boolean" },
       waitForRollout: { shape: "boolean" },
@@ -139,6 +141,7 @@ export const SHAPES: Shapes = {
         upstream: ["yaml", "yaml_body", "manifest", "content"],
       },
       namespace: { shape: "string" },
+      retain: { shape: "boolean" },
       sensitiveFields: { shape: { list: "string" } },
       serverSideApply: { shape: "boolean" },
       waitForRollout: { shape: "boolean" },
@@ -174,7 +177,10 @@ export const SHAPES: Shapes = {
     fields: { args: { shape: { list: "string" } }, binaryPath: { shape: "string", required: true } },
   },
   RepositoryCredentials: {
-    fields: { password: { shape: "string", required: true }, username: { shape: "string", required: true } },
+    fields: {
+      password: { shape: "string", required: true, secret: true },
+      username: { shape: "string", required: true },
+    },
   },
   RoleOptions: {
     fields: {
@@ -192,7 +198,10 @@ export const SHAPES: Shapes = {
     },
   },
   TokenLogin: {
-    fields: { method: { shape: { is: "token" }, required: true }, token: { shape: "string", minLength: 1 } },
+    fields: {
+      method: { shape: { is: "token" }, required: true },
+      token: { shape: "string", minLength: 1, secret: true },
+    },
   },
   WorkloadIdentityProps: {
     fields: {

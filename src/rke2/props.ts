@@ -110,6 +110,7 @@ export interface Rke2ClusterProps extends Rke2NodeProps {
   /**
    * The servers' token, from a sensitive variable. A new cluster needs the old one's to restore its snapshot.
    * @default a random one
+   * @secret
    */
   readonly serverToken?: string;
   /**

@@ -168,7 +168,7 @@ export const SHAPES: Shapes = {
       rke2Start: { shape: "boolean" },
       rke2Version: { shape: "string" },
       separateAgentToken: { shape: "boolean" },
-      serverToken: { shape: "string" },
+      serverToken: { shape: "string", secret: true },
       servers: { shape: "number", whole: true },
       snapshotBucket: {
         shape: { oneOf: [{ is: false }, { named: "Existing" }, { named: "Rke2SnapshotBucketOptions" }] },

@@ -150,6 +150,7 @@ it("leaves the desired size to autoscalers, unless told not to", () => {
   expect(nodeGroup({}).lifecycle).toEqual({
     create_before_destroy: true,
     ignore_changes: ["scaling_config[0].desired_size"],
+    postcondition: [expect.objectContaining({ error_message: expect.stringContaining("present size") })],
   });
   expect(autoscalingGroup({}).lifecycle).toEqual({
     create_before_destroy: true,

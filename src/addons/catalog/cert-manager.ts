@@ -54,6 +54,7 @@ const DEFINITION: AddonDefinition<CertManagerProps> = {
     ),
   ],
   apiGroups: ["cert-manager.io", "acme.cert-manager.io"],
+  templatedCrds: { deleteValues: { crds: { keep: false } }, since: "1.15" },
   props: {
     route53HostedZoneArns: { type: "resources", formerNames: ["cert_manager_route53_hosted_zone_arns"] },
   },

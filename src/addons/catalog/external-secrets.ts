@@ -1,6 +1,7 @@
 import type { Construct } from "constructs";
 import { actions } from "../../aws/actions.js";
 import { allow, type IamStatement } from "../../aws/statements.js";
+import { KEEP_ANNOTATION } from "../../kubernetes/kept-crds.js";
 import type { AddonProps } from "../addon-props.js";
 import type { AddonContext, AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
@@ -68,6 +69,7 @@ const DEFINITION: AddonDefinition<ExternalSecretsProps> = {
     }),
   ],
   apiGroups: ["external-secrets.io", "generators.external-secrets.io"],
+  templatedCrds: { keepValues: { crds: { annotations: KEEP_ANNOTATION } }, since: "0.7.3" },
   props: {
     ssmParameterArns: { type: "resources", formerNames: ["external_secrets_ssm_parameter_arns"] },
     secretsManagerArns: { type: "resources", formerNames: ["external_secrets_secrets_manager_arns"] },

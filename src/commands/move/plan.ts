@@ -1,3 +1,4 @@
+import { partAt } from "../../evaluation/values.js";
 import { withoutKeys } from "../../migration/addresses.js";
 import { groupBy } from "../migrate/groups.js";
 import type { Stack } from "../migrate/stack/stack.js";
@@ -65,7 +66,9 @@ export function planMove(from: Side, to: Side): MovePlan {
     if (isOrdering || staying.has(block)) return undefined;
     const target = wanted.get(block);
     if (target === undefined) {
-      const isKept = ({ address }: StateResource): boolean =>
+      // The library's record that a stack has manifests goes with the last of them.
+      const isKept = ({ address, attributes }: StateResource): boolean =>
+        partAt(attributes, ["input", "value", "first_value"]) !== undefined ||
         [block, withoutKeys(address)].some((each) => staying.has(each) || forgotten.has(each));
       return resources.every(isKept) ? undefined : "abandoned";
     }

@@ -272,6 +272,7 @@ export class EksCluster extends Construct implements ICluster {
       // The id is the name, but unknown until the cluster exists, so that a new cluster gets new parts.
       nameOnceCreated: cluster.id,
       vpcId: this.vpcId,
+      guardSite: props.upgradeGuard === false ? undefined : site,
       routes: knownSubnets(this, props.subnetIds).map(({ association }) => association),
       attributes: [cluster.id, ...SHARED_ATTRIBUTES.map((name) => this[name])],
     });
@@ -407,7 +408,7 @@ export class EksCluster extends Construct implements ICluster {
     return {
       ...options,
       tags: isPlainObject(tags) && !isToken(tags) ? { ...this.inherited.tags, ...tags } : tags,
-      dependsOn: Array.isArray(dependsOn) ? [...dependsOn, ...(this.inherited.dependsOn ?? [])] : dependsOn,
+      dependsOn: Array.isArray(dependsOn) ? dependsOn.concat(this.inherited.dependsOn ?? []) : dependsOn,
     };
   }
 }

@@ -2,8 +2,9 @@ import { DataAwsEksCluster } from "@cdktf/provider-aws/lib/data-aws-eks-cluster/
 import { DataAwsEksClusters } from "@cdktf/provider-aws/lib/data-aws-eks-clusters/index.js";
 import { DataAwsSsmParametersByPath } from "@cdktf/provider-aws/lib/data-aws-ssm-parameters-by-path/index.js";
 import type { AwsSite } from "../../aws/site.js";
-import { type Expression, tf } from "../../terraform/expressions/expression.js";
+import { Expression, tf } from "../../terraform/expressions/expression.js";
 import { isToken } from "../../terraform/expressions/tokens.js";
+import { stateOf } from "../../terraform/synth/app-state.js";
 
 // These lookups refer to no resource, so Terraform reads them at plan, before anything changes.
 // Each lists first, because looking up by name fails when nothing is there yet.
@@ -22,8 +23,19 @@ export function existingClusters(site: AwsSite): Expression {
   return tf`${site.data(DataAwsEksClusters, "existing", {}).fqn}.names`;
 }
 
-/** The control plane's version, or "" while there is no such cluster. */
-export function deployedKubernetes(site: AwsSite, name: string): Expression {
+interface DeployedCluster {
+  /** Whether the region has a cluster of that name. */
+  readonly exists: Expression;
+  /** An attribute by its path, which counts only if it has. */
+  readonly attribute: (path: string) => Expression;
+}
+
+/** A construct looks its cluster up once, however many checks ask. */
+export function deployedCluster(site: AwsSite, name: string): DeployedCluster {
+  return stateOf(site.scope, "deployed cluster", () => lookUpCluster(site, name));
+}
+
+function lookUpCluster(site: AwsSite, name: string): DeployedCluster {
   const names = existingClusters(site);
   const exists = tf`contains(${names}, ${name})`;
   // A count cannot wait for a name that the apply will settle. So with a token, any cluster is read in its place.
@@ -32,7 +44,14 @@ export function deployedKubernetes(site: AwsSite, name: string): Expression {
     : [exists, name];
   const count = tf`${isRead} ? 1 : 0`.asNumber;
   const lookup = site.data(DataAwsEksCluster, "deployed", { name: nameToRead, count });
-  return site.local("deployed-kubernetes", tf`${exists} ? join("", ${lookup.fqn}[*].version) : ""`);
+  const attribute = (path: string): Expression => new Expression(['join("", ', `[*].${path})`], [lookup.fqn]);
+  return { exists, attribute };
+}
+
+/** The control plane's version, or "" while there is no such cluster. */
+export function deployedKubernetes(site: AwsSite, name: string): Expression {
+  const { exists, attribute } = deployedCluster(site, name);
+  return site.local("deployed-kubernetes", tf`${exists} ? ${attribute("version")} : ""`);
 }
 
 /** Karpenter's recorded version as major.minor.patch, or "" if there is no record. */

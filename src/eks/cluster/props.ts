@@ -106,7 +106,11 @@ export interface EksClusterProps extends AwsProps {
   readonly kubernetesVersion?: string;
   /** Whether an upgrade goes ahead in spite of EKS's readiness checks. @default false */
   readonly forceUpdateVersion?: boolean;
-  /** Whether the plan refuses a version step that is unsafe for what is deployed. @default true */
+  /**
+   * Whether the plan looks up what is deployed. It then refuses an unsafe version step, and stops if the cluster is
+   * gone or renamed while the stack has manifests.
+   * @default true
+   */
   readonly upgradeGuard?: boolean;
   /** What happens when standard support ends. @default extended support */
   readonly upgradePolicy?: {

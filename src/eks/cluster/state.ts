@@ -1,5 +1,6 @@
 import type { TerraformResource } from "cdktf";
 import type { IConstruct } from "constructs";
+import type { AwsSite } from "../../aws/site.js";
 import {
   ANY_LABEL,
   autoModeNodes,
@@ -85,6 +86,8 @@ export interface CreatedCluster {
   /** The name as the cluster's id: unknown until the cluster exists. */
   readonly nameOnceCreated: string;
   readonly vpcId: string;
+  /** Where lookups of what is deployed go. Undefined if a plan is to make none. */
+  readonly guardSite?: AwsSite;
   /** The route table associations of its subnets, behind which are the NAT gateway and the endpoints. */
   readonly routes: readonly TerraformResource[];
   /** The values that other stacks may come to need. */

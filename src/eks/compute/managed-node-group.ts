@@ -1,5 +1,5 @@
 import { EksNodeGroup, type EksNodeGroupConfig } from "@cdktf/provider-aws/lib/eks-node-group/index.js";
-import type { IResolvable } from "cdktf";
+import type { IResolvable, Postcondition } from "cdktf";
 import type { Construct } from "constructs";
 import { resourceName, type NameRule } from "../../aws/names.js";
 import type { Role } from "../../aws/role.js";
@@ -166,11 +166,28 @@ function createNodeGroup(
     tags: site.tags({ Name: identity.name.value }),
     lifecycle: {
       createBeforeDestroy: true,
-      ...(props.ignoreDesiredSizeChanges !== false && { ignoreChanges: ["scaling_config[0].desired_size"] }),
+      ...(props.ignoreDesiredSizeChanges !== false && {
+        ignoreChanges: ["scaling_config[0].desired_size"],
+        postcondition: [presentSizeFits(site)],
+      }),
     },
     dependsOn: [...role.grants, ...(template?.securityGroupRules ?? [])],
   });
   return site.guard(nodeGroup);
+}
+
+/** The provider sends the ignored desired size along with new limits, and EKS refuses one outside them. */
+function presentSizeFits({ scope }: AwsSite): Postcondition {
+  const [min, max] = [tf`self.scaling_config[0].min_size`, tf`self.scaling_config[0].max_size`];
+  const present = tf`self.scaling_config[0].desired_size`;
+  const nearest = tf`min(max(${present}, ${min}), ${max})`;
+  const group = `--cluster-name ${tf`self.cluster_name`} --nodegroup-name ${tf`self.node_group_name`}`;
+  return {
+    condition: tf`${present} >= ${min} && ${present} <= ${max}`.asString,
+    errorMessage:
+      `[${scope.node.path}] minSize and maxSize leave out the group's present size of ${present}, which Terraform ignores, so EKS would refuse them. ` +
+      `Deploy once with ignoreDesiredSizeChanges: false, or first run: aws eks update-nodegroup-config ${group} --scaling-config minSize=${min},maxSize=${max},desiredSize=${nearest}`,
+  };
 }
 
 /** A Capacity Block has its instance type in the template. Any other group names its types itself. */

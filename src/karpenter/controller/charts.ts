@@ -8,6 +8,7 @@ import {
   type ChartDescription,
   type Values,
 } from "../../kubernetes/chart-options.js";
+import { crdPolicyValues, guardCrds, KEEP_ANNOTATION } from "../../kubernetes/kept-crds.js";
 import { checkDescription, createRelease } from "../../kubernetes/release.js";
 import { error, warning, within, type Problems } from "../../terraform/problem.js";
 import { karpenterChartVersion } from "../../versions/karpenter.js";
@@ -31,6 +32,8 @@ export interface Releases {
 export type Settled = KarpenterProps &
   Required<Pick<KarpenterProps, "name" | "namespace" | "serviceAccount">>;
 
+const CRDS = { keepValues: { additionalAnnotations: KEEP_ANNOTATION }, since: "1.2" };
+
 export function describeCharts(site: AwsSite, props: Settled, ours: Values): Charts {
   const { name, namespace, version, crds = {}, repository = "oci://public.ecr.aws/karpenter" } = props;
   site.check(checkChartValues(version, ours, props.values));
@@ -44,7 +47,11 @@ export function describeCharts(site: AwsSite, props: Settled, ours: Values): Cha
       warning("karpenter-auto-mode", "crds", cause, "Set it to false and apply only the EC2NodeClass CRD."),
     ]);
   }
-  const values = mergeValues(crdValues(version, name, namespace, controller.values), crds.values);
+  const values = mergeValues(
+    crdValues(version, name, namespace, controller.values),
+    crdPolicyValues(CRDS, version, crds.keep),
+    crds.values,
+  );
   return {
     controller,
     crds: { ...source, name: crds.name ?? "karpenter-crd", chart: "karpenter-crd", values },
@@ -93,7 +100,7 @@ function installCrds(site: AwsSite, props: Settled, chart: ChartDescription, che
     prop: crdProp(props),
     chart,
     settings,
-    checks,
+    checks: [...checks, ...(crds && crds.keep === false ? [] : guardCrds(site, CRDS, chart, "crds.keep"))],
     pods: [],
     apiGroups: [],
   });

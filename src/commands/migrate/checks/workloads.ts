@@ -68,7 +68,10 @@ function chartValues(read: (attribute: string) => unknown): Map<string, unknown>
     .map(objectOf);
   return new Map([
     ...documents.flatMap((document) => flatten(objectOf(contentOf(document)), [])),
-    ...settings.map(({ name, value }) => [String(name).replace(/\\|\[\d+\].*/g, ""), value] as const),
+    ...settings.map(({ name, value }) => {
+      const text = typeof value === "string" ? value.replace(/\\(.)/gs, "$1") : value;
+      return [String(name).replace(/\\|\[\d+\].*/g, ""), text] as const;
+    }),
   ]);
 }
 

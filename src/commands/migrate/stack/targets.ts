@@ -25,11 +25,10 @@ export function isAddedPart({ part = "" }: Target): boolean {
   return ADDED_PARTS.test(part);
 }
 
-/** A `terraform_data` that only carries `depends_on`. Creating one changes nothing outside the state. */
+/** A `terraform_data` that only carries `depends_on`, or one of our first values. Creating one changes nothing outside the state. */
 export function isOrderingOnly({ type, config }: Pick<Target, "type" | "config">): boolean {
-  return (
-    type === "terraform_data" && ["input", "triggers_replace", "provisioner"].every((key) => !(key in config))
-  );
+  const isEmpty = ["input", "triggers_replace", "provisioner"].every((key) => !(key in config));
+  return type === "terraform_data" && (isEmpty || partAt(config, ["input", "first_value"]) !== undefined);
 }
 
 /** The instances of a resource, or undefined if only a plan can tell which there are. */
