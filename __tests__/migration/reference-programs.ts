@@ -108,11 +108,6 @@ export function karpenterV20(stack: TerraformStack): void {
   });
 }
 
-/** What fargateAddons has no construct for. */
-export const DATABASE = ["aws_subnet", "aws_route_table_association", "aws_db_subnet_group"].map(
-  (type) => `module.vpc.${type}.database`,
-);
-
 /** terraform-aws-eks v20.14.0 on Fargate, with eks-blueprints-addons 1.16.3. */
 export function fargateAddons(stack: TerraformStack): void {
   const name = "apps";
@@ -122,6 +117,7 @@ export function fargateAddons(stack: TerraformStack): void {
     azs: ["eu-west-1a", "eu-west-1b"],
     publicSubnets: ["10.20.0.0/24", "10.20.1.0/24"],
     privateSubnets: ["10.20.16.0/20", "10.20.32.0/20"],
+    databaseSubnets: ["10.20.2.0/24", "10.20.3.0/24"],
     ...nat,
   });
   const namespaces = ["external-dns", "external-secrets", "karpenter", "kube-system"];

@@ -6,7 +6,7 @@ import { Migration } from "../../src/index.js";
 import { KarpenterStack } from "../../stacks/karpenter.js";
 import { type ResourceChange, type Sandbox, startSandbox } from "../sandbox/index.js";
 import { newApp } from "../support/synth.js";
-import { DATABASE, fargateAddons, karpenterV20, rke2 } from "./reference-programs.js";
+import { fargateAddons, karpenterV20, rke2 } from "./reference-programs.js";
 import { jsonOf, migrate, stackOf } from "./support.js";
 
 const FOLDER = join(__dirname, "../../../shared/reference");
@@ -15,12 +15,11 @@ const CASES = [
   {
     name: "karpenter-v21",
     build: () => new KarpenterStack(newApp(), "karpenter"),
-    forget: [],
     lostTags: ["GithubOrg", "GithubRepo"],
   },
-  { name: "karpenter-v20", build: () => stackOf(karpenterV20), forget: [], lostTags: [] },
-  { name: "fargate-addons", build: () => stackOf(fargateAddons), forget: DATABASE, lostTags: [] },
-  { name: "rke2", build: () => stackOf(rke2), forget: [], lostTags: [] },
+  { name: "karpenter-v20", build: () => stackOf(karpenterV20), lostTags: [] },
+  { name: "fargate-addons", build: () => stackOf(fargateAddons), lostTags: [] },
+  { name: "rke2", build: () => stackOf(rke2), lostTags: [] },
 ];
 
 describe.skipIf(!existsSync(FOLDER))("the reference states", () => {
@@ -30,39 +29,32 @@ describe.skipIf(!existsSync(FOLDER))("the reference states", () => {
   });
   afterAll(() => sandbox.stop());
 
-  test.concurrent.each(CASES)(
-    "$name moves with nothing replaced",
-    async ({ name, build, forget, lostTags }) => {
-      const text = readFileSync(join(FOLDER, `${name}.tfstate`), "utf8")
-        .replaceAll("https://127.0.0.1:6443", sandbox.clusterEndpoint)
-        .replaceAll("http://127.0.0.1:5555", sandbox.url);
-      const state = JSON.parse(text);
-      const { exitCode, report, file } = await migrate(
-        state,
-        jsonOf(build()),
-        ...forget.flatMap((address) => ["--forget", address]),
+  test.concurrent.each(CASES)("$name moves with nothing replaced", async ({ name, build, lostTags }) => {
+    const text = readFileSync(join(FOLDER, `${name}.tfstate`), "utf8")
+      .replaceAll("https://127.0.0.1:6443", sandbox.clusterEndpoint)
+      .replaceAll("http://127.0.0.1:5555", sandbox.url);
+    const state = JSON.parse(text);
+    const { exitCode, report, file } = await migrate(state, jsonOf(build()));
+    expect(exitCode).toBe(lostTags.length > 0 ? 1 : 0);
+
+    const stack = build();
+    new Migration(stack, "migration", { file });
+    // An import needs the live release.
+    const { import: _, ...json } = jsonOf(stack);
+    const plan = await sandbox.workspace(json, { state }).plan({ args: ["-refresh=false"] });
+    const planned = (action: string): ResourceChange[] =>
+      plan.resource_changes.filter(
+        ({ mode, type, change }) =>
+          mode === "managed" && type !== "terraform_data" && change.actions.includes(action),
       );
-      expect(exitCode).toBe(lostTags.length > 0 ? 1 : 0);
 
-      const stack = build();
-      new Migration(stack, "migration", { file });
-      // An import needs the live release.
-      const { import: _, ...json } = jsonOf(stack);
-      const plan = await sandbox.workspace(json, { state }).plan({ args: ["-refresh=false"] });
-      const planned = (action: string): ResourceChange[] =>
-        plan.resource_changes.filter(
-          ({ mode, type, change }) =>
-            mode === "managed" && type !== "terraform_data" && change.actions.includes(action),
-        );
-
-      expect(planned("delete").map(({ address, change }) => change.before.key ?? address)).toEqual(lostTags);
-      const imported = report.paired.filter((pair) => pair.imported).map(({ to }) => to);
-      expect(
-        planned("create")
-          .map(({ address }) => address)
-          .sort(),
-      ).toEqual([...report.created, ...imported].sort());
-      expect(planned("forget")).toHaveLength(report.forgotten.length + imported.length);
-    },
-  );
+    expect(planned("delete").map(({ address, change }) => change.before.key ?? address)).toEqual(lostTags);
+    const imported = report.paired.filter((pair) => pair.imported).map(({ to }) => to);
+    expect(
+      planned("create")
+        .map(({ address }) => address)
+        .sort(),
+    ).toEqual([...report.created, ...imported].sort());
+    expect(planned("forget")).toHaveLength(report.forgotten.length + imported.length);
+  });
 });

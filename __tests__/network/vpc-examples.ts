@@ -10,6 +10,16 @@ const tier = (name: string, block: number) => ({
   [`${name}RouteTableTags`]: { table: name },
 });
 
+const dataTier = (name: string, title: string, block: number) => ({
+  ...tier(name, block),
+  [`create${title}SubnetRouteTable`]: true,
+  [`${name}SubnetGroupName`]: `${name}-group`,
+  [`${name}SubnetGroupTags`]: { group: name },
+});
+
+const ARN = "arn:aws:iam::123456789012";
+const BARE = { publicSubnets: [], enableFlowLog: true };
+
 export const VPCS: Record<string, any> = {
   full: {
     name: "full",
@@ -35,4 +45,78 @@ export const VPCS: Record<string, any> = {
   },
   zonal: { name: "zonal", region: "us-west-2", oneNatGatewayPerAz: true },
   addresses: { name: "addresses", externalNatIpIds: ["eipalloc-1"] },
+  data: {
+    name: "data",
+    cidr: "10.1.0.0/16",
+    azs: ["eu-west-1a", "eu-west-1b"],
+    enableIpv6: true,
+    ...dataTier("database", "Database", 100),
+    ...dataTier("elasticache", "Elasticache", 102),
+    createDatabaseNatGatewayRoute: true,
+    secondaryCidrBlocks: ["100.64.0.0/16"],
+    podSubnets: ["100.64.0.0/17", "100.64.128.0/17"],
+    podSubnetTags: { of: "pods" },
+    podSubnetNames: ["pods-one", "pods-two"],
+  },
+  cut: {
+    name: "cut",
+    databaseSubnets: true,
+    elasticacheSubnets: true,
+    createDatabaseSubnetRouteTable: true,
+    createDatabaseInternetGatewayRoute: true,
+    createDatabaseSubnetGroup: false,
+    createElasticacheSubnetGroup: false,
+    secondaryCidrBlocks: ["100.64.0.0/16"],
+    podSubnets: true,
+    podSubnetSuffix: "pod-net",
+  },
+  cloudwatch: {
+    name: "cloudwatch",
+    ...BARE,
+    flowLogTrafficType: "REJECT",
+    flowLogLogFormat: "${srcaddr} ${dstaddr}",
+    flowLogMaxAggregationInterval: 60,
+    vpcFlowLogTags: { of: "flows" },
+    flowLogCloudwatchLogGroupNamePrefix: "/flows/",
+    flowLogCloudwatchLogGroupNameSuffix: "all",
+    flowLogCloudwatchLogGroupRetentionInDays: 30,
+    flowLogCloudwatchLogGroupKmsKeyId: "arn:aws:kms:eu-west-1:123456789012:key/1234",
+    flowLogCloudwatchLogGroupSkipDestroy: true,
+    flowLogCloudwatchLogGroupClass: "INFREQUENT_ACCESS",
+    flowLogCloudwatchIamRoleConditions: [
+      { test: "StringEquals", variable: "aws:SourceAccount", values: ["123456789012"] },
+    ],
+    vpcFlowLogIamRoleName: "flows",
+    vpcFlowLogIamRoleUseNamePrefix: false,
+    vpcFlowLogIamRolePath: "/network/",
+    vpcFlowLogPermissionsBoundary: `${ARN}:policy/boundary`,
+    vpcFlowLogIamPolicyName: "write-flows",
+    vpcFlowLogIamPolicyUseNamePrefix: false,
+  },
+  s3: {
+    name: "s3",
+    ...BARE,
+    flowLogDestinationType: "s3",
+    flowLogDestinationArn: "arn:aws:s3:::flows/prod",
+    flowLogFileFormat: "parquet",
+    flowLogHiveCompatiblePartitions: true,
+    flowLogPerHourPartition: true,
+  },
+  firehose: {
+    name: "firehose",
+    ...BARE,
+    flowLogDestinationType: "kinesis-data-firehose",
+    flowLogDestinationArn: "arn:aws:firehose:eu-west-1:111122223333:deliverystream/flows",
+    flowLogCloudwatchIamRoleArn: `${ARN}:role/source`,
+    flowLogDeliverCrossAccountRole: "arn:aws:iam::111122223333:role/AWSLogDeliveryFirehoseCrossAccountRole",
+  },
+  ipam: {
+    name: "ipam",
+    ipv4IpamPoolId: "ipam-pool-4",
+    ipv4NetmaskLength: 20,
+    enableIpv6: true,
+    ipv6IpamPoolId: "ipam-pool-6",
+    ipv6NetmaskLength: 52,
+  },
+  ipamBlock: { name: "block", enableIpv6: true, ipv6IpamPoolId: "ipam-pool-6", ipv6Cidr: "2001:db8::/60" },
 };

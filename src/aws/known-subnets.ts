@@ -16,7 +16,7 @@ interface KnownVpc {
 
 interface KnownSubnet {
   readonly vpc: KnownVpc;
-  readonly tier: "public" | "private" | "intra";
+  readonly tier: "public" | "private" | "intra" | "database" | "elasticache" | "pod";
   /** Equal for the subnets of one zone in one VPC, whether or not synth knows that zone's name. */
   readonly zone: string | number;
   /** True if a node without a public IP cannot reach AWS APIs from this subnet. */
@@ -92,6 +92,6 @@ export function* checkInternetAccess(
     subnet.tier === "public"
       ? ["in which the nodes get no public address", "set the VPC's mapPublicIpOnLaunch"]
       : ["which has no internet access", "set the VPC's endpoints"];
-  const cause = `has ${subnet.tier === "intra" ? "an" : "a"} ${subnet.tier} subnet of ${subnet.vpc.path}, ${lack}, so they cannot join.`;
+  const cause = `has ${/^[ie]/.test(subnet.tier) ? "an" : "a"} ${subnet.tier} subnet of ${subnet.vpc.path}, ${lack}, so they cannot join.`;
   yield warning("nodes-cut-off", prop, cause, `Give its privateSubnets, or ${cure}.`);
 }

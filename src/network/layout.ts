@@ -2,8 +2,19 @@ import { parseCidr, subnetOf } from "../aws/cidr.js";
 import { known } from "../terraform/expressions/tokens.js";
 import type { VpcProps } from "./vpc-props.js";
 
-export const TIERS = ["public", "private", "intra"] as const;
+/** The tiers that are cut unless the props give any of them. */
+const BASIC_TIERS = ["public", "private", "intra"] as const;
+
+/** The tiers of terraform-aws-vpc, which have the same props. */
+export const TIERS = [...BASIC_TIERS, "database", "elasticache"] as const;
 export type Tier = (typeof TIERS)[number];
+
+/** As the middle of a prop's name spells them. */
+export const DATA_TIERS = { database: "Database", elasticache: "Elasticache" } as const;
+export type DataTier = keyof typeof DATA_TIERS;
+
+export const KINDS = [...TIERS, "pod"] as const;
+export type SubnetKind = (typeof KINDS)[number];
 
 /** A zone's name starts like a region's ("eu-"), and its id does not ("euw1-"). */
 export const ZONE_NAME = /^[a-z]+-/;
@@ -11,50 +22,85 @@ export const ZONE_NAME = /^[a-z]+-/;
 /** Which subnets and gateways a VPC has, once the defaults are in. */
 export interface Layout {
   readonly cidr: string;
-  /** True when the subnets were cut here. */
+  /** Its prefix length, or 16 if synth does not know it. */
+  readonly bits: number;
+  /** True when the public, private and intra subnets were cut here. */
   readonly isCut: boolean;
+  /** The kinds whose subnets were cut here. */
+  readonly cutKinds: readonly SubnetKind[];
   readonly zones: number;
-  readonly blocks: Readonly<Record<Tier, readonly string[]>>;
+  readonly blocks: Readonly<Record<SubnetKind, readonly string[]>>;
   readonly hasNat: boolean;
   readonly singleNat: boolean;
   /** The number of private route tables, and of NAT gateways if there are any. */
   readonly natSlots: number;
 }
 
-export function layoutOf(props: VpcProps): Layout {
-  const cidr = props.cidr ?? "10.0.0.0/16";
-  const isCut = TIERS.every((tier) => props[`${tier}Subnets`] === undefined);
+/** `cidr` is a token where an IPAM pool chooses it. */
+export function layoutOf(props: VpcProps, cidr: string): Layout {
+  const isCut = BASIC_TIERS.every((tier) => props[`${tier}Subnets`] === undefined);
   const zones = known(props.azs)?.length ?? 3;
-  const blocksOf = (tier: Tier): readonly string[] =>
-    isCut
-      ? Array.from({ length: zones }, (_, zone) => cut(cidr, tier, zone))
-      : (props[`${tier}Subnets`] ?? []);
-  const blocks = { public: blocksOf("public"), private: blocksOf("private"), intra: blocksOf("intra") };
+  const bits = parseCidr(cidr)?.bits ?? props.ipv4NetmaskLength ?? 16;
+  const cutKinds = KINDS.filter(
+    (kind) => props[`${kind}Subnets`] === true || (isCut && BASIC_TIERS.some((tier) => tier === kind)),
+  );
+  const blocks = byKind((kind): readonly string[] => {
+    const given = props[`${kind}Subnets`];
+    if (!cutKinds.includes(kind)) return typeof given === "object" ? given : [];
+    const source = kind === "pod" ? props.secondaryCidrBlocks?.[0] : cidr;
+    return source === undefined
+      ? []
+      : Array.from({ length: zones }, (_, zone) => subnetOf(source, ...share(kind, zone, bits)));
+  });
   const singleNat = props.singleNatGateway ?? (isCut && !props.oneNatGatewayPerAz);
-  const perSubnet = Math.max(blocks.public.length, blocks.private.length);
+  const perSubnet = Math.max(...TIERS.map((tier) => (tier === "intra" ? 0 : blocks[tier].length)));
   const natSlots = singleNat ? 1 : props.oneNatGatewayPerAz ? zones : perSubnet;
-  return { cidr, isCut, zones, blocks, hasNat: props.enableNatGateway ?? isCut, singleNat, natSlots };
+  return {
+    cidr,
+    bits,
+    isCut,
+    cutKinds,
+    zones,
+    blocks,
+    hasNat: props.enableNatGateway ?? isCut,
+    singleNat,
+    natSlots,
+  };
+}
+
+export function byKind<T>(create: (kind: SubnetKind) => T): Record<SubnetKind, T> {
+  return Object.fromEntries(KINDS.map((kind) => [kind, create(kind)])) as Record<SubnetKind, T>;
+}
+
+/** Subnets without route tables of their own use those of the private subnets. */
+export function hasOwnTables(props: VpcProps, { blocks }: Layout, kind: SubnetKind): boolean {
+  if (kind !== "database" && kind !== "elasticache") return kind !== "pod";
+  return props[`create${DATA_TIERS[kind]}SubnetRouteTable`] === true || blocks.private.length === 0;
 }
 
 /** Small VPCs get larger shares, since a load balancer needs a /27. */
-export function isSmall(cidr: string): boolean {
-  return (parseCidr(cidr)?.bits ?? 16) >= 20;
+export function isSmall(bits: number): boolean {
+  return bits >= 20;
 }
 
-/** These blocks are in users' states. Adding a zone moves none of them. */
-function cut(cidr: string, tier: Tier, zone: number): string {
-  if (isSmall(cidr))
-    return tier === "private"
-      ? subnetOf(cidr, 2, zone)
-      : subnetOf(cidr, 5, (tier === "public" ? 24 : 28) + zone);
-  // The fourth sixteenth holds the small subnets.
-  if (tier === "private") return subnetOf(cidr, 4, zone < 3 ? zone : zone + 1);
-  return subnetOf(cidr, 8, (tier === "public" ? 48 : 52) + (zone < 4 ? zone : zone + 4));
+/** Which part of its block a subnet gets. These are in users' states. Adding a zone or a kind moves none of them. */
+function share(kind: SubnetKind, zone: number, bits: number): [newBits: number, index: number] {
+  if (kind === "pod") return [2, zone];
+  if (isSmall(bits)) {
+    if (kind === "private") return [2, zone];
+    if (kind === "public" || kind === "intra") return [5, (kind === "public" ? 24 : 28) + zone];
+    // The places of a fourth zone's public and intra subnets, which a small VPC cannot have.
+    return [7, (kind === "database" ? 108 : 124) + zone];
+  }
+  // The fourth sixteenth holds the small subnets, and the last one those for data.
+  if (kind === "private") return [4, zone < 3 ? zone : zone + 1];
+  if (kind === "public" || kind === "intra")
+    return [8, (kind === "public" ? 48 : 52) + (zone < 4 ? zone : zone + 4)];
+  return [8, (kind === "database" ? 240 : 248) + zone];
 }
 
 export function ipv6Prefix(props: VpcProps, tier: Tier, index: number): number {
   const place = TIERS.indexOf(tier);
-  return (
-    props[`${tier}SubnetIpv6Prefixes`]?.[index] ?? (index < 3 ? place * 3 + index : (place + 1) * 64 + index)
-  );
+  const later = place < BASIC_TIERS.length ? (place + 1) * 64 : (place - 2) * 16;
+  return props[`${tier}SubnetIpv6Prefixes`]?.[index] ?? (index < 3 ? place * 3 : later) + index;
 }

@@ -9,7 +9,7 @@ import type { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
 import type { TerraformResource } from "cdktf";
 import { tf } from "../terraform/expressions/expression.js";
 import { isToken } from "../terraform/expressions/tokens.js";
-import type { Tier } from "./layout.js";
+import { hasOwnTables, type SubnetKind } from "./layout.js";
 import { tierName, type Network, type RoutedSubnet } from "./subnets.js";
 
 /** A route table, with the routes that a subnet should have before anything is put in it. */
@@ -18,11 +18,14 @@ export interface Table {
   readonly routes: Route[];
 }
 
-const ANYWHERE = { destinationCidrBlock: "0.0.0.0/0", timeouts: { create: "5m" } };
+export const ANYWHERE = { destinationCidrBlock: "0.0.0.0/0", timeouts: { create: "5m" } };
 
-export function createTables({ site, props, layout, vpcId, zone }: Network, tier: Tier): Table[] {
-  const perZone = tier === "private" && !layout.singleNat;
-  const length = layout.blocks[tier].length === 0 ? 0 : perZone ? layout.natSlots : 1;
+export function createTables({ site, props, layout, vpcId, zone }: Network, tier: SubnetKind): Table[] {
+  const subnets = layout.blocks[tier].length;
+  if (tier === "pod" || subnets === 0 || !hasOwnTables(props, layout, tier)) return [];
+  const followsNat = tier === "private" || (tier === "database" && !props.createDatabaseInternetGatewayRoute);
+  const perZone = followsNat && !layout.singleNat;
+  const length = !perZone ? 1 : tier === "private" ? layout.natSlots : subnets;
   return Array.from({ length }, (_, index) => {
     const Name = tierName(props, tier) + (perZone ? `-${zone(index)}` : "");
     const tags = site.tagsOver({ Name }, props[`${tier}RouteTableTags`]);
@@ -67,7 +70,7 @@ export function createNatGateways(
   internet: InternetGateway,
 ): { gateway: NatGateway; publicIp: string }[] {
   const { site, props } = network;
-  return tables.map(({ resource, routes }, index) => {
+  return tables.map((table, index) => {
     const id = ["nat", String(index)];
     const name = { Name: `${props.name}-${network.zone(index)}` };
     const own = props.externalNatIpIds;
@@ -86,14 +89,24 @@ export function createNatGateways(
       subnetId,
       tags: site.tagsOver(name, props.natGatewayTags),
     });
-    const target = { routeTableId: resource.id, natGatewayId: gateway.id };
-    routes.push(site.resource(Route, id, { ...target, ...ANYWHERE }));
-    if (props.enableIpv6 && (props.privateSubnetEnableDns64 ?? true)) {
-      const config = { ...target, destinationIpv6CidrBlock: "64:ff9b::/96", timeouts: ANYWHERE.timeouts };
-      routes.push(site.resource(Route, ["nat64", String(index)], config));
-    }
+    routeThroughNat(network, "nat", index, table, gateway);
     return { gateway, publicIp: (address ?? gateway).publicIp };
   });
+}
+
+export function routeThroughNat(
+  { site, props }: Network,
+  name: string,
+  index: number,
+  { resource, routes }: Table,
+  gateway: { readonly id: string },
+): void {
+  const target = { routeTableId: resource.id, natGatewayId: gateway.id };
+  routes.push(site.resource(Route, [name, String(index)], { ...target, ...ANYWHERE }));
+  if (props.enableIpv6 && (props.privateSubnetEnableDns64 ?? true)) {
+    const config = { ...target, destinationIpv6CidrBlock: "64:ff9b::/96", timeouts: ANYWHERE.timeouts };
+    routes.push(site.resource(Route, [`${name}64`, String(index)], config));
+  }
 }
 
 /**
@@ -102,7 +115,7 @@ export function createNatGateways(
  */
 export function associate(
   { site }: Network,
-  tier: Tier,
+  tier: SubnetKind,
   subnets: Subnet[],
   tables: Table[],
   endpoints: TerraformResource[] = [],

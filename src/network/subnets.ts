@@ -6,7 +6,17 @@ import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { isToken, known } from "../terraform/expressions/tokens.js";
-import { ipv6Prefix, TIERS, ZONE_NAME, type Layout, type Tier } from "./layout.js";
+import { ipv6Bits } from "./ipam.js";
+import {
+  byKind,
+  hasOwnTables,
+  ipv6Prefix,
+  KINDS,
+  ZONE_NAME,
+  type Layout,
+  type SubnetKind,
+  type Tier,
+} from "./layout.js";
 import type { VpcProps } from "./vpc-props.js";
 
 /** What each part of a VPC is made from. */
@@ -30,10 +40,9 @@ export interface RoutedSubnet {
 /** EKS refuses a control plane in these zones. */
 const ZONES_WITHOUT_EKS = ["cac1-az3", "use1-az3", "usw1-az2"];
 
-const LOAD_BALANCER_TAGS: Record<Tier, Tags> = {
+const LOAD_BALANCER_TAGS: Partial<Record<SubnetKind, Tags>> = {
   public: { "kubernetes.io/role/elb": "1" },
   private: { "kubernetes.io/role/internal-elb": "1" },
-  intra: {},
 };
 
 export function zoneChooser(site: AwsSite, props: VpcProps): Network["zone"] {
@@ -47,11 +56,11 @@ export function zoneChooser(site: AwsSite, props: VpcProps): Network["zone"] {
     isToken(zones) ? tf`element(${zones}, ${index})`.asString : (zones[index % zones.length] ?? "");
 }
 
-export function tierName({ name, ...props }: VpcProps, tier: Tier): string {
-  return `${name}-${props[`${tier}SubnetSuffix`] ?? tier}`;
+export function tierName({ name, ...props }: VpcProps, tier: SubnetKind): string {
+  return `${name}-${props[`${tier}SubnetSuffix`] ?? (tier === "database" ? "db" : tier)}`;
 }
 
-export function createSubnets(network: Network, tier: Tier): Subnet[] {
+export function createSubnets(network: Network, tier: SubnetKind): Subnet[] {
   const { site, props, layout } = network;
   return layout.blocks[tier].map((cidrBlock, index) => {
     const zone = network.zone(index);
@@ -60,7 +69,7 @@ export function createSubnets(network: Network, tier: Tier): Subnet[] {
       vpcId: network.vpcId,
       cidrBlock,
       ...placement(zone, props.azs !== undefined),
-      ...(props.enableIpv6 && ipv6Settings(network, tier, index)),
+      ...(props.enableIpv6 && tier !== "pod" && ipv6Settings(network, tier, index)),
       mapPublicIpOnLaunch: tier === "public" ? props.mapPublicIpOnLaunch : undefined,
       tags: site.tagsOver({ Name, ...LOAD_BALANCER_TAGS[tier] }, props[`${tier}SubnetTags`]),
     });
@@ -71,20 +80,32 @@ export function createSubnets(network: Network, tier: Tier): Subnet[] {
 export function recordSubnets(
   network: Network,
   id: string,
-  subnets: Record<Tier, readonly RoutedSubnet[]>,
+  subnets: Record<SubnetKind, readonly RoutedSubnet[]>,
 ): void {
   const { site, props, layout } = network;
   const blocks = [layout.cidr, ...(props.secondaryCidrBlocks ?? [])];
   const vpc = { path: site.scope.node.path, id, blocks, hasIpv6: props.enableIpv6 ?? false };
   // The VPC itself warns of private subnets with no internet access.
-  const cutOff = { public: !props.mapPublicIpOnLaunch, private: false, intra: !props.endpoints };
+  const cutOff = byKind((kind) =>
+    kind === "public" ? !props.mapPublicIpOnLaunch : isClosed(network, kind) && !props.endpoints,
+  );
   const zones = known(props.azs);
-  for (const tier of TIERS) {
+  for (const tier of KINDS) {
     for (const [index, { id: subnetId, ...resources }] of subnets[tier].entries()) {
       const zone = zones?.[index % zones.length] ?? index;
       recordSubnet(site.scope, subnetId, { vpc, tier, zone, isCutOff: cutOff[tier], ...resources });
     }
   }
+}
+
+/** True for subnets whose route tables are meant to have no route to the internet. */
+function isClosed({ props, layout }: Network, kind: SubnetKind): boolean {
+  if (
+    kind === "database" &&
+    (props.createDatabaseNatGatewayRoute || props.createDatabaseInternetGatewayRoute)
+  )
+    return false;
+  return kind !== "public" && kind !== "private" && hasOwnTables(props, layout, kind);
 }
 
 function placement(
@@ -103,7 +124,8 @@ function placement(
 function ipv6Settings({ props, ipv6CidrBlock }: Network, tier: Tier, index: number): object {
   const chosenHere = props[`${tier}SubnetIpv6Prefixes`] === undefined;
   return {
-    ipv6CidrBlock: tf`cidrsubnet(${ipv6CidrBlock}, 8, ${ipv6Prefix(props, tier, index)})`.asString,
+    ipv6CidrBlock:
+      tf`cidrsubnet(${ipv6CidrBlock}, ${64 - ipv6Bits(props)}, ${ipv6Prefix(props, tier, index)})`.asString,
     assignIpv6AddressOnCreation: props[`${tier}SubnetAssignIpv6AddressOnCreation`] ?? chosenHere,
     enableDns64: props[`${tier}SubnetEnableDns64`] ?? true,
     enableResourceNameDnsAaaaRecordOnLaunch: true,

@@ -2,15 +2,20 @@ import { checkCidr, checkCidrs, contains, overlaps, parseCidr, type Cidr } from 
 import { checkPattern, checkRange, quoted } from "../terraform/props/limits.js";
 import { error, propPath, warning, withoutEffect, type Problems } from "../terraform/problem.js";
 import { isToken, known, knownItems } from "../terraform/expressions/tokens.js";
-import { ipv6Prefix, isSmall, TIERS, ZONE_NAME, type Layout, type Tier } from "./layout.js";
+import { checkDataSubnets } from "./data-subnets.js";
+import { checkIpam, givenCidr, ipv6Bits } from "./ipam.js";
+import { ipv6Prefix, isSmall, KINDS, TIERS, ZONE_NAME, type Layout, type Tier } from "./layout.js";
+import { checkPodSubnets } from "./pod-subnets.js";
 import type { VpcProps } from "./vpc-props.js";
 
 const BLOCK = { family: "ipv4", bits: [16, 28] } as const;
 
 export function* checkVpc(props: VpcProps, layout: Layout): Problems {
-  yield* checkBlock(layout);
+  yield* checkBlock(props, layout);
   yield* checkCidrs("secondaryCidrBlocks", props.secondaryCidrBlocks, BLOCK);
-  if (!layout.isCut) yield* checkSubnetBlocks(props, layout);
+  yield* checkSubnetBlocks(props, layout);
+  yield* checkDataSubnets(props, layout);
+  yield* checkPodSubnets(props, layout);
   for (const tier of TIERS) yield* checkTier(props, tier, layout.blocks[tier].length);
   if (props.enableIpv6) yield* checkIpv6Prefixes(props, layout);
   yield* checkNat(props, layout);
@@ -39,21 +44,30 @@ export function* checkZones({ azs }: VpcProps, region: string | undefined): Prob
   }
 }
 
-function* checkBlock({ cidr, isCut, zones }: Layout): Problems {
-  const problems = [...checkCidr("cidr", cidr, isCut && isToken(cidr) ? { bits: [16, 20] } : BLOCK)];
+function* checkBlock(props: VpcProps, { cidr, bits, cutKinds, zones }: Layout): Problems {
+  const isCut = cutKinds.some((kind) => kind !== "pod");
+  const rule = isCut && isToken(cidr) ? ({ bits: [16, 20] } as const) : BLOCK;
+  const problems = [...checkCidr("cidr", givenCidr(props), rule), ...checkIpam(props, isCut)];
   yield* problems;
   if (!isCut || problems.length > 0) return;
   const fix = "Give a larger cidr, or your own publicSubnets and privateSubnets.";
-  if ((parseCidr(cidr)?.bits ?? 16) > 22)
-    yield error("cidr", "is too small to cut into subnets, which takes a /22.", fix);
-  const most = isSmall(cidr) ? 3 : 8;
+  const dataTier = cutKinds.find((kind) => kind === "database" || kind === "elasticache");
+  if (bits > 22) yield error("cidr", "is too small to cut into subnets, which takes a /22.", fix);
+  else if (bits > 21 && dataTier)
+    yield error(`${dataTier}Subnets`, "is true, which takes a /21 or larger.", "Give the subnets' blocks.");
+  const most = isSmall(bits) ? 3 : 8;
   if (zones > most) yield error("azs", `has ${zones} zones, and this cidr is cut for at most ${most}.`, fix);
 }
 
 function* checkSubnetBlocks(props: VpcProps, layout: Layout): Problems {
   const ranges = [layout.cidr, ...(props.secondaryCidrBlocks ?? [])].map(parseCidr);
-  const seen: [prop: string, cidr: Cidr][] = [];
-  for (const tier of TIERS) {
+  const seen = layout.cutKinds.flatMap((kind) =>
+    layout.blocks[kind].flatMap((block): [name: string, cidr: Cidr][] => {
+      const cidr = parseCidr(block);
+      return cidr ? [[`the ${kind} subnet ${block}`, cidr]] : [];
+    }),
+  );
+  for (const tier of KINDS.filter((kind) => !layout.cutKinds.includes(kind))) {
     yield* checkCidrs(`${tier}Subnets`, layout.blocks[tier], BLOCK);
     for (const [index, block] of knownItems(layout.blocks[tier])) {
       const prop = propPath(`${tier}Subnets`, index);
@@ -110,7 +124,7 @@ function* checkIpv6Prefixes(props: VpcProps, layout: Layout): Problems {
     for (const index of layout.blocks[tier].keys()) {
       const prop = propPath(`${tier}SubnetIpv6Prefixes`, index);
       const prefix = ipv6Prefix(props, tier, index);
-      yield* checkRange(prop, prefix, 0, 255);
+      yield* checkRange(prop, prefix, 0, 2 ** (64 - ipv6Bits(props)) - 1);
       if (used.has(prefix))
         yield error(prop, `is ${prefix}, which another subnet has.`, "Give each subnet its own.");
       used.add(prefix);

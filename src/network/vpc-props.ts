@@ -1,5 +1,8 @@
 import type { AwsProps } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
+import type { VpcDataSubnetOptions } from "./data-subnet-props.js";
+import type { VpcFlowLogOptions } from "./flow-log-props.js";
+import type { VpcIpamOptions } from "./ipam.js";
 
 /** The endpoints through which nodes reach AWS without a NAT gateway. */
 export interface VpcEndpointOptions {
@@ -20,14 +23,14 @@ export interface VpcEndpointOptions {
 }
 
 /** @checked */
-export interface VpcProps extends AwsProps {
+export interface VpcProps extends AwsProps, VpcDataSubnetOptions, VpcFlowLogOptions, VpcIpamOptions {
   /**
    * The VPC's name, and the start of its parts' names.
    * @minLength 1
    * @maxLength 200
    */
   readonly name: string;
-  /** The VPC's IPv4 block, from /16 to /28. Subnets are cut from /22 and larger. @default "10.0.0.0/16" */
+  /** The VPC's IPv4 block, from /16 to /28. Subnets are cut from /22 and larger. @default "10.0.0.0/16", or the choice of an IPAM pool */
   readonly cidr?: string;
   /**
    * More IPv4 blocks.
@@ -43,7 +46,7 @@ export interface VpcProps extends AwsProps {
   readonly azs?: readonly string[];
   /**
    * The IPv4 blocks of the public subnets, which route to the internet gateway. They go to the zones in turn.
-   * @default cut from `cidr`, unless the subnets of any kind are given
+   * @default cut from `cidr`, unless public, private or intra subnets are given
    * @literal
    */
   readonly publicSubnets?: readonly string[];
@@ -71,7 +74,7 @@ export interface VpcProps extends AwsProps {
   readonly publicRouteTableTags?: Tags;
   /**
    * The IPv4 blocks of the private subnets, which route to the NAT gateways. They go to the zones in turn.
-   * @default cut from `cidr`, unless the subnets of any kind are given
+   * @default cut from `cidr`, unless public, private or intra subnets are given
    * @literal
    */
   readonly privateSubnets?: readonly string[];
@@ -99,7 +102,7 @@ export interface VpcProps extends AwsProps {
   readonly privateRouteTableTags?: Tags;
   /**
    * The IPv4 blocks of the intra subnets, which have no route out. They go to the zones in turn.
-   * @default cut from `cidr`, unless the subnets of any kind are given
+   * @default cut from `cidr`, unless public, private or intra subnets are given
    * @literal
    */
   readonly intraSubnets?: readonly string[];
@@ -125,6 +128,23 @@ export interface VpcProps extends AwsProps {
   readonly intraSubnetEnableDns64?: boolean;
   /** Tags for their route tables. @default none */
   readonly intraRouteTableTags?: Tags;
+  /**
+   * The IPv4 blocks of subnets for pods alone, one for each zone. True gives each zone a quarter of the first secondary
+   * block. They route as the private subnets do. Give `vpcCniConfiguration` to the cluster's vpc-cni add-on.
+   * @default none
+   * @literal
+   */
+  readonly podSubnets?: readonly string[] | boolean;
+  /**
+   * Their `Name` tags, in order.
+   * @default "<name>-<suffix>-<zone>"
+   * @literal
+   */
+  readonly podSubnetNames?: readonly string[];
+  /** The suffix in their default names. @default "pod" */
+  readonly podSubnetSuffix?: string;
+  /** Their tags. @default none */
+  readonly podSubnetTags?: Tags;
   /** Whether private subnets reach the internet through NAT. @default true where subnets are cut for you, or else false */
   readonly enableNatGateway?: boolean;
   /** Whether all private subnets share one route table and NAT gateway. @default true where subnets are cut for you, or else false */

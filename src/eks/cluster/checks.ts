@@ -1,6 +1,7 @@
 import { TerraformStack } from "cdktf";
 import { checkCidr, checkCidrs, contains, overlaps, parseCidr, type Cidr } from "../../aws/cidr.js";
 import { checkArn, checkArns, checkTimeouts } from "../../aws/formats.js";
+import { checkRetention } from "../../aws/logs.js";
 import { isExisting, optionsOf } from "../../aws/options.js";
 import type { AwsSite } from "../../aws/site.js";
 import { claim } from "../../terraform/synth/claims.js";
@@ -12,9 +13,6 @@ import { parseVersion } from "../../versions/version.js";
 import type { EksClusterProps } from "./props.js";
 
 const PRIVATE_RANGES = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"];
-const RETENTION_DAYS = [
-  0, 1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653,
-];
 
 export function checkClusterName(name: string): Problems {
   const rule = "Use letters, digits, - and _, and start with a letter or digit.";
@@ -171,14 +169,7 @@ function* checkEncryption(props: EksClusterProps): Problems {
 
 function* checkLogs({ cloudwatchLogGroup }: EksClusterProps): Problems {
   if (!cloudwatchLogGroup) return;
-  const days = known(cloudwatchLogGroup.retentionInDays);
-  if (days !== undefined && !RETENTION_DAYS.includes(days)) {
-    yield error(
-      "cloudwatchLogGroup.retentionInDays",
-      `is ${days}, which CloudWatch refuses.`,
-      `Give one of ${RETENTION_DAYS.join(", ")}.`,
-    );
-  }
+  yield* checkRetention("cloudwatchLogGroup.retentionInDays", cloudwatchLogGroup.retentionInDays);
   yield* checkArn("cloudwatchLogGroup.kmsKeyId", cloudwatchLogGroup.kmsKeyId);
 }
 

@@ -91,7 +91,9 @@ export const tag: Advice = (difference) => {
   const { comparison, target, old, path } = difference;
   const [, key = ""] = path;
   const value = objectOf(old.attributes.tags)[key];
-  const ownProp = OWN_TAGS[target.type]?.(tierOf(target)) ?? optionPath(comparison, target, "tags");
+  const ownProp = /^aws_flow_log|\.flow-log$/.test(target.part ?? "")
+    ? "vpcFlowLogTags"
+    : (OWN_TAGS[target.type]?.(tierOf(target)) ?? optionPath(comparison, target, "tags"));
   return value === undefined || key === "Name" ? {} : tagProps(difference, { [key]: value }, ownProp);
 };
 

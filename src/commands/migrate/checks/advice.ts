@@ -19,6 +19,7 @@ import {
   verbatim,
 } from "./advice-forms.js";
 import { isPartOf } from "./constructs.js";
+import { VPC_ADVICE } from "./vpc-advice.js";
 
 /** The props that make the stack ask for what the old resource has. No secret is among their values. */
 export function propsToKeep(difference: Difference): Props {
@@ -63,6 +64,7 @@ const GENERAL: Table = {
   ...all("aws_kms_key", "description deletion_window_in_days rotation_period_in_days", option),
   "aws_eks_cluster deletion_protection": "deletionProtection",
   "aws_kms_key enable_key_rotation": "enableKmsKeyRotation",
+  ...VPC_ADVICE,
   "aws_vpc cidr_block": "cidr",
   "aws_vpc assign_generated_ipv6_cidr_block": "enableIpv6",
   "aws_subnet cidr_block": ofSubnets((tier) => `${tier}Subnets`, "cidr_block"),

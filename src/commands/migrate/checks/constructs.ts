@@ -22,6 +22,11 @@ export function isPartOf(comparison: Comparison, target: Target, kind: Construct
 
 /** The prop that holds the options of a part, by the part's id and then by its type. */
 const OPTIONS: Readonly<Record<string, string>> = {
+  "aws_cloudwatch_log_group.flow-log": "flowLogCloudwatchLogGroup*",
+  "aws_iam_role.flow-log": "vpcFlowLogIamRole*",
+  "aws_iam_policy.flow-log": "vpcFlowLogIamPolicy*",
+  aws_db_subnet_group: "databaseSubnetGroup*",
+  aws_elasticache_subnet_group: "elasticacheSubnetGroup*",
   "aws_iam_role.node": "nodeIamRole",
   "aws_iam_role.auto-mode": "nodeIamRole",
   aws_iam_role: "iamRole",
@@ -45,7 +50,7 @@ export function optionPath(comparison: Comparison, target: Target, option: strin
   const isRke2Role = type === "aws_iam_role" && isPartOf(comparison, target, "rke2");
   const isGroupProfile = type === "aws_iam_instance_profile" && isPartOf(comparison, target, "self-managed");
   const prop = isRke2Role || isGroupProfile ? "iamRole" : (OPTIONS[part] ?? OPTIONS[type]);
-  return prop === undefined ? option : `${prop}.${option}`;
+  return prop === undefined ? option : propPath(prop, option);
 }
 
 function isHybridRole(comparison: Comparison, target: Target): boolean {

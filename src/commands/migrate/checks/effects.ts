@@ -28,9 +28,9 @@ const TEMPLATE_DATA = `block_device_mappings capacity_reservation_specification 
 
 const EFFECTS: Readonly<Record<string, Effects>> = {
   aws_vpc: {
-    replace: "cidr_block instance_tenancy",
-    "cut-off": "assign_generated_ipv6_cidr_block",
-    cleared: "assign_generated_ipv6_cidr_block",
+    replace: "cidr_block instance_tenancy ipv4_ipam_pool_id ipv4_netmask_length",
+    "cut-off": "assign_generated_ipv6_cidr_block ipv6_ipam_pool_id ipv6_cidr_block",
+    cleared: "assign_generated_ipv6_cidr_block ipv4_ipam_pool_id ipv4_netmask_length ipv6_ipam_pool_id",
   },
   aws_subnet: {
     replace: "vpc_id cidr_block availability_zone availability_zone_id ipv6_cidr_block",
@@ -43,6 +43,13 @@ const EFFECTS: Readonly<Record<string, Effects>> = {
   aws_default_security_group: { "cut-off": "ingress egress", cleared: "ingress egress" },
   aws_default_network_acl: { "cut-off": "ingress egress" },
   aws_vpc_endpoint: { replace: "vpc_id service_name vpc_endpoint_type" },
+  aws_db_subnet_group: { replace: NAME },
+  aws_elasticache_subnet_group: { replace: "name" },
+  aws_flow_log: {
+    replace: `vpc_id traffic_type log_destination log_destination_type log_format max_aggregation_interval
+      iam_role_arn deliver_cross_account_role destination_options`,
+    cleared: "iam_role_arn deliver_cross_account_role",
+  },
   aws_eks_cluster: {
     replace: `name role_arn encryption_config outpost_config kubernetes_network_config.ip_family
       kubernetes_network_config.service_ipv4_cidr compute_config.node_role_arn`,

@@ -8,6 +8,7 @@ import type { Target } from "../stack/targets.js";
 import { partAt } from "../../../evaluation/values.js";
 import { asProp } from "./advice-forms.js";
 import { isPartOf, optionPath } from "./constructs.js";
+import { propsForVpcPart } from "./vpc-advice.js";
 import { isOnOutsideRole } from "./rke2.js";
 
 const BOOKKEEPING = ["time_sleep", "null_resource", "terraform_data"];
@@ -68,6 +69,8 @@ function fixToKeep(comparison: Comparison, old: StateResource): Fix | undefined 
   const on = (target: Target | undefined, props: (target: Target) => Props): Fix | undefined =>
     target && fixOf(target, props(target));
 
+  const vpcProps = propsForVpcPart(comparison, old);
+  if (Object.keys(vpcProps).length > 0) return on(inModule("aws_vpc"), () => vpcProps);
   switch (old.type) {
     case "aws_iam_role_policy_attachment":
       return on(holder(comparison, "aws_iam_role", "name", attributes.role), (role) =>
@@ -83,11 +86,6 @@ function fixToKeep(comparison: Comparison, old: StateResource): Fix | undefined 
           ? { enableInlinePolicy: true }
           : { [optionPath(comparison, role, "policyStatements")]: withheld("this policy's statements") },
       );
-    case "aws_subnet":
-      return on(inModule("aws_vpc"), () => {
-        const blocks = comparison.oldInstances(old).map((subnet) => subnet.attributes.cidr_block);
-        return ["public", "private", "intra"].includes(old.name) ? { [`${old.name}Subnets`]: blocks } : {};
-      });
     case "aws_kms_alias":
       return on(holder(comparison, "aws_kms_key", "id", attributes.target_key_id), () => ({
         "kmsKey.aliases": [String(attributes.name).replace("alias/", "")],

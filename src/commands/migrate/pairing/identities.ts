@@ -49,6 +49,11 @@ export const IDENTITIES: ReadonlyMap<string, Identity> = new Map(
       ],
     },
     aws_vpc_endpoint: { exact: ["vpc_id service_name"] },
+    aws_db_subnet_group: NAMED,
+    aws_elasticache_subnet_group: NAMED,
+    aws_flow_log: {
+      likely: ["vpc_id log_destination traffic_type", "vpc_id log_destination_type", "vpc_id"],
+    },
     aws_eks_cluster: { exact: ["name"], likely: ["vpc_config.subnet_ids", "alone"] },
     aws_cloudwatch_log_group: NAMED,
     aws_kms_alias: { exact: ["name"] },
