@@ -44,6 +44,7 @@ export const TEAMS: Record<string, any> = {
       shop: { serviceAccounts: { api: { identity: "irsa", iamRole: { name: "shop-api" } }, worker: {} } },
       "shop-live": {
         access: "view",
+        retain: false,
         podSecurity: "baseline",
         labels: { stage: "live" },
         annotations: { note: "read only" },

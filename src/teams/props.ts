@@ -99,6 +99,8 @@ export interface TeamServiceAccount {
 export interface TeamNamespace extends NamespaceRules {
   /** Whether to create the namespace. @default true, except for "default" and Kubernetes' other own namespaces */
   readonly create?: boolean;
+  /** Whether the namespace stays, with all in it, when it leaves the program. To delete it, deploy false first. @default true */
+  readonly retain?: boolean;
   /** Labels of the namespace, over the team's. @default none */
   readonly labels?: Readonly<Record<string, string>>;
   /** Annotations of the namespace, over the team's. @default none */

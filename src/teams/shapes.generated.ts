@@ -76,6 +76,7 @@ export const SHAPES: Shapes = {
         shape: { oneOf: [{ is: "baseline" }, { is: "privileged" }, { is: "restricted" }, { is: false }] },
       },
       resourceQuota: { shape: { oneOf: [{ is: false }, { named: "TeamResourceQuota" }] } },
+      retain: { shape: "boolean" },
       serviceAccounts: {
         shape: { map: { named: "TeamServiceAccount" } },
         literal: true,

@@ -30,7 +30,7 @@ export function* checkTeam(scope: IConstruct, team: TeamProps): Problems {
     if (team.namespaces) yield* checkNamespace(prop, name);
     yield* within(prop, checkRules(namespace));
     if (!isCreated(name, namespace)) {
-      const unused = ["labels", "annotations", "podSecurity"] as const;
+      const unused = ["labels", "annotations", "podSecurity", "retain"] as const;
       const context = "on a namespace that the team does not create";
       yield* within(
         prop,

@@ -48,14 +48,11 @@ export class Team extends Construct {
     checkAtSynth(this, () => [...checkEnforcement(props), ...(role ? checkAwsAuth(props) : [])]);
 
     const namespaces = namespacesOf(props);
-    const create = (objects: Record<string, Values>, ...place: string[]): [string, TerraformResource][] =>
-      Object.entries(objects).map(([part, object]) => [
-        [...place, part].join("/"),
-        createManifest(site, props.cluster, [...place, part], object),
-      ]);
     const manifests = [
-      ...namespaces.flatMap(([name, own]) => create(namespaceObjects(props, name, own), name)),
-      ...create(clusterObjects(props)),
+      ...namespaces.flatMap(([name, own]) =>
+        createObjects(site, props, [name], namespaceObjects(props, name, own), own.retain),
+      ),
+      ...createObjects(site, props, [], clusterObjects(props)),
     ];
     site.guard(role?.resource ?? accessEntry ?? manifests[0]?.[1]);
 
@@ -68,6 +65,20 @@ export class Team extends Construct {
     this.iamRoleName = role?.name;
     this.resources = { iamRole: role?.resource, accessEntry, manifests: Object.fromEntries(manifests) };
   }
+}
+
+function createObjects(
+  site: AwsSite,
+  { cluster }: TeamProps,
+  place: readonly string[],
+  objects: Record<string, Values>,
+  retainNamespace?: boolean,
+): [string, TerraformResource][] {
+  return Object.entries(objects).map(([part, object]) => {
+    const id = [...place, part];
+    const retain = object.kind === "Namespace" ? retainNamespace : undefined;
+    return [id.join("/"), createManifest(site, cluster, id, object, { retain })];
+  });
 }
 
 function createIdentities(
