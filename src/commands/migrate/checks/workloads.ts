@@ -89,7 +89,7 @@ function* checkValues(comparison: Comparison, target: Target, old: StateResource
     yield {
       kind: "notice",
       address,
-      message: `would lose or change these values: ${paths}. Copy those that you need into values.`,
+      message: `would lose or change these values: ${paths}. Copy those that you need into values, or secretValues.`,
     };
   }
   if (
