@@ -1,7 +1,14 @@
 import { DataAwsPartition } from "@cdktf/provider-aws/lib/data-aws-partition/index.js";
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { Fn, TerraformOutput, TerraformStack } from "cdktf";
-import { ClusterProviders, EksCluster, Karpenter, KubernetesManifest, Vpc } from "cdktf-aws-clusters";
+import {
+  acknowledgeWarning,
+  ClusterProviders,
+  EksCluster,
+  Karpenter,
+  KubernetesManifest,
+  Vpc,
+} from "cdktf-aws-clusters";
 import type { Construct } from "constructs";
 
 const name = "ex-karpenter";
@@ -84,6 +91,9 @@ function addKarpenter(stack: TerraformStack, cluster: EksCluster): Karpenter {
     amiSelectorTerms: [{ alias: "bottlerocket@latest" }],
     tags: discovery,
   });
+
+  // As in the module's example, the instances get only that tag. Add `...tags` before the first deploy to count their cost.
+  acknowledgeWarning(nodeClass, "karpenter-instance-tags");
 
   const nodePool = karpenter.addNodePool("default", nodeClass, {
     template: {

@@ -240,7 +240,12 @@ describe("an add-on's props", () => {
     ["addon-version", MetricsServer, {}, { kubernetesVersion: "1.30" }],
     ["no-hosted-zones", ExternalDns, {}, {}],
     ["webhook-not-awaited", AwsLoadBalancerController, { wait: false }, {}],
-    ["nothing-to-scale", library.ClusterAutoscaler, {}, { eksManagedNodeGroups: {} }],
+    [
+      "nothing-to-scale",
+      library.ClusterAutoscaler,
+      {},
+      { eksManagedNodeGroups: {}, fargateProfiles: { all: { selectors: [{ namespace: "*" }] } } },
+    ],
   ])("warn: %s", (id, Class, props, clusterProps) => {
     const warnings = warningsOf(
       (stack) => new Class(stack, "x", { cluster: newCluster(stack, clusterProps), ...props }),

@@ -2,17 +2,23 @@
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import type { TerraformStack } from "cdktf";
 import { describe, expect, it } from "vitest";
-import { EksCluster, Rke2Cluster, Vpc, type VpcProps } from "../../src/index.js";
+import { acknowledgeWarning, EksCluster, Rke2Cluster, Vpc, type VpcProps } from "../../src/index.js";
 import { newStack, problemsOf, variable, warningsOf } from "../support/synth.js";
 
 type Tweak = (vpc: Vpc, other: () => Vpc) => object;
 
 const JOBS = { selectors: [{ namespace: "jobs" }] };
-const BASICS = { name: "demo", enableClusterCreatorAdminPermissions: true, addons: { "vpc-cni": {} } };
+const BASICS = {
+  name: "demo",
+  enableClusterCreatorAdminPermissions: true,
+  addons: { "vpc-cni": {}, "kube-proxy": {} },
+};
 
 function withVpc(create: (stack: TerraformStack, vpc: Vpc, props: object) => unknown) {
   return (tweak: Tweak, network: Partial<VpcProps> = {}) =>
     (stack: TerraformStack) => {
+      // Some of these clusters have no nodes that CoreDNS could run on.
+      acknowledgeWarning(stack, "no-dns");
       const vpc = new Vpc(stack, "vpc", { name: "demo", ...network });
       return create(
         stack,

@@ -4,7 +4,7 @@ import { SHAPES } from "../../src/eks/shapes.generated.js";
 import { EksCapability, EksCluster, HybridNodeRole } from "../../src/index.js";
 import { testEveryProp } from "../support/every-prop.js";
 import { newStack, onlyResource, problemsOf, synthJson, variable } from "../support/synth.js";
-import { CAPABILITIES, CLUSTERS, HYBRID_ROLES } from "./cluster-examples.js";
+import { CAPABILITIES, CLUSTER, CLUSTERS, HYBRID_ROLES } from "./cluster-examples.js";
 
 function jsonOf(build: (stack: TerraformStack) => unknown): any {
   const stack = newStack();
@@ -25,7 +25,11 @@ describe("EksCluster", () => {
   testEveryProp({
     shapes: SHAPES,
     type: "EksClusterProps",
-    examples: CLUSTERS,
+    examples: {
+      ...CLUSTERS,
+      joined: { ...CLUSTER, nodeSecurityGroup: { enablePrimaryGroupRules: true } },
+      ownPools: { ...CLUSTER, computeConfig: { enabled: true, createAccessEntry: false } },
+    },
     render,
     elsewhere: new RegExp(`${ELSEWHERE}|^encryptionConfig`),
   });

@@ -128,7 +128,7 @@ describe("a node class", () => {
     expect(problemsOf(program(al2, {}, "1.33"))).toEqual([expect.stringContaining("[rule: al2]")]);
   });
 
-  const parameter = { amiFamily: "Custom", amiSelectorTerms: [{ ssmParameter: "/images/web" }] };
+  const parameter = { amiFamily: "AL2023", amiSelectorTerms: [{ ssmParameter: "/images/web" }] };
   const parameters = (path: string) => ({
     amiIdSsmParameterArns: [`arn:aws:ssm:eu-west-1:111122223333:parameter/${path}`],
   });

@@ -24,7 +24,7 @@ const BASELINE = `
   ec2:DescribeImages ec2:DescribeInstanceTypeOfferings ec2:DescribeInstanceTypes ec2:DescribeInstances
   ec2:DescribeLaunchTemplates ec2:DescribeSecurityGroups ec2:DescribeSpotPriceHistory ec2:DescribeSubnets
   ec2:RunInstances ec2:TerminateInstances eks:DescribeCluster iam:AddRoleToInstanceProfile iam:CreateInstanceProfile
-  iam:DeleteInstanceProfile iam:GetInstanceProfile iam:PassRole iam:RemoveRoleFromInstanceProfile
+  iam:CreateServiceLinkedRole iam:DeleteInstanceProfile iam:GetInstanceProfile iam:PassRole iam:RemoveRoleFromInstanceProfile
   iam:TagInstanceProfile pricing:GetProducts sqs:DeleteMessage sqs:GetQueueUrl sqs:ReceiveMessage ssm:GetParameter`;
 
 /** What each minor adds to, or with "-" takes from, the one before it. */

@@ -305,10 +305,11 @@ describe("access entries and EKS add-ons", () => {
     const entry = { principalArn: ROLE, policyAssociations: VIEW };
     const [inProps, later] = [newStack(), newStack()];
     const base = { enableClusterCreatorAdminPermissions: false, addonsTimeouts: { create: "5m" } };
-    newCluster(inProps, { ...base, accessEntries: { team: entry }, addons: { "vpc-cni": {} } });
+    const addons = { "vpc-cni": {}, "kube-proxy": {}, coredns: {} };
+    newCluster(inProps, { ...base, accessEntries: { team: entry }, addons });
     const cluster = newCluster(later, { ...base, addons: {} });
     cluster.addAccessEntry("team", entry);
-    cluster.addAddon("vpc-cni");
+    for (const name of Object.keys(addons)) cluster.addAddon(name);
     expect(synthJson(later)).toEqual(synthJson(inProps));
     expect(warningsOf(() => undefined, later)).toEqual([]);
     expect(Object.keys(cluster.accessPolicyAssociations)).toEqual(["team_view"]);

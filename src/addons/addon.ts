@@ -20,17 +20,19 @@ import type { IdentityKind } from "../kubernetes/identity.js";
 import { crdPolicyValues, guardCrds } from "../kubernetes/kept-crds.js";
 import type { NamedObject } from "../kubernetes/manifest-set.js";
 import { createManifest } from "../kubernetes/manifest.js";
-import { checkDescription, createRelease, writeValues } from "../kubernetes/release.js";
+import { checkDescription, createRelease, podsOf, writeValues } from "../kubernetes/release.js";
 import { withValuesFile } from "../kubernetes/yaml-input.js";
 import { readProps } from "../terraform/props/props.js";
 import { checkAtSynth } from "../terraform/synth/synth.js";
 import type { AddonProps } from "./addon-props.js";
-import { checkSetup } from "./addon-checks.js";
+import { checkPods, checkSetup } from "./addon-checks.js";
 import type { AddonContext, AddonDefinition, AddonFacts } from "./definition.js";
 import { createAddonRole, type AddonRole } from "./addon-role.js";
 import { addonObjects } from "./addon-objects.js";
 import { checkOwnProps, shapesWith } from "./own-props.js";
 import { readDefinition } from "./read-definition.js";
+import { registerNodeObjects } from "../eks/nodes/objects.js";
+import type { Pod } from "../scheduling/pods.js";
 
 export interface AddonResources {
   readonly iamRole?: IamRole;
@@ -66,6 +68,17 @@ export class Addon<Props extends AddonProps = AddonProps> extends Construct {
     const aws = createAddonRole(site, definition, context, namespace);
     const chart = describeChart(definition, context, namespace, aws);
     const objects = addonObjects(this, props);
+    registerNodeObjects(cluster, this, objects);
+    if (props.gitOps) clusterState(cluster).gitOpsCharts.add(definition.chart);
+    const pods = (): Pod[] => podsOf(definition.pods ?? [], chart.description);
+    clusterState(cluster).chartPods.push(pods);
+    checkAtSynth(this, () =>
+      checkPods(definition, props, {
+        pods: pods(),
+        values: chart.description.values,
+        identity: aws.identity?.kind,
+      }),
+    );
     checkAtSynth(this, () => checkSetup(definition, props, chart.description));
     checkAtSynth(this, () => {
       const whole = { namespace, values: chart.description.values, nodes: nodesOf(clusterState(cluster)) };

@@ -68,6 +68,16 @@ export interface AddonFacts {
   readonly apiGroups?: readonly string[];
   /** How to keep the CRDs among the chart's templates. @default it has none, or has them in its crds folder */
   readonly templatedCrds?: TemplatedCrds;
+  /**
+   * The AWS services that its pods call, as VPC endpoints name them. Each counts while the role has an action of it.
+   * @default none
+   * @literal
+   */
+  readonly awsServices?: readonly string[];
+  /** The public registry of its images, which pods with no internet access cannot pull from. @default unknown */
+  readonly imageRegistry?: string;
+  /** Values that have to be false where the pods have no internet access. @default none @literal */
+  readonly internetValues?: readonly string[];
   /** The add-on's own props, by name. @default none @literal */
   readonly props?: Readonly<Record<string, PropDeclaration>>;
 }

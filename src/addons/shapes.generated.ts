@@ -5,10 +5,13 @@ export const SHAPES: Shapes = {
   AddonFacts: {
     fields: {
       apiGroups: { shape: { list: "string" }, literal: true },
+      awsServices: { shape: { list: "string" }, literal: true },
       chart: { shape: "string", required: true, literal: true },
       description: { shape: "string" },
       fargateValues: { shape: { map: "document" } },
       hasBlockingWebhook: { shape: "boolean" },
+      imageRegistry: { shape: "string" },
+      internetValues: { shape: { list: "string" }, literal: true },
       namespace: { shape: "string", required: true },
       pods: { shape: { list: { named: "ChartPods" } } },
       policyDescription: { shape: "string" },
@@ -110,6 +113,7 @@ export const SHAPES: Shapes = {
   },
   ChartPods: {
     fields: {
+      callsKubelets: { shape: "boolean" },
       enabledValue: { shape: "string" },
       hostNetwork: { shape: "boolean" },
       hostNetworkValue: { shape: "string" },
@@ -119,7 +123,10 @@ export const SHAPES: Shapes = {
       nodeAffinity: { shape: { list: { named: "LabelRequirement" } } },
       nodeSelector: { shape: { map: "string" } },
       onePerNode: { shape: "boolean" },
+      port: { shape: "number", whole: true },
+      portValue: { shape: "string" },
       privileged: { shape: "boolean" },
+      privilegedValue: { shape: "string" },
       replicas: { shape: "number", whole: true, minimum: 0 },
       replicasValue: { shape: "string" },
       tolerations: { shape: { list: { named: "Toleration" } } },

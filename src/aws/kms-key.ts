@@ -9,6 +9,8 @@ import { checkPolicyTexts, policyJson } from "./policy.js";
 import type { AwsSite } from "./site.js";
 import { allow, type IamStatement } from "./statements.js";
 import type { Tags } from "./tags.js";
+import { existingState, stateOf } from "../terraform/synth/app-state.js";
+import type { IConstruct } from "constructs";
 
 /** A KMS key that a construct creates. Principals are given by ARN. */
 export interface KmsKeyOptions {
@@ -84,11 +86,17 @@ export function createKmsKey(site: AwsSite, request: KmsKeyRequest): KmsKey {
     policy: policyJson(site, ["key"], keyStatements(site, request), layers),
     tags: site.tagsOver(request.defaultTags),
   });
+  stateOf(key, "key options", () => options);
   site.resource(KmsAlias, [], { name: `alias/${request.alias}`, targetKeyId: key.keyId });
   for (const alias of new Set(options.aliases)) {
     site.resource(KmsAlias, alias, { name: `alias/${alias}`, targetKeyId: key.keyId });
   }
   return key;
+}
+
+/** Undefined for a key that this library did not create. */
+export function keyOptionsOf(key: IConstruct): KmsKeyOptions | undefined {
+  return existingState(key, "key options");
 }
 
 function keyStatements(site: AwsSite, { options, userArn }: KmsKeyRequest): IamStatement[] {

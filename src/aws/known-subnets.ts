@@ -4,6 +4,7 @@ import type { IConstruct } from "constructs";
 import { error, warning, type Problems } from "../terraform/problem.js";
 import { known } from "../terraform/expressions/tokens.js";
 import { stateOf } from "../terraform/synth/app-state.js";
+import { declaredByUser } from "./declared.js";
 
 /** A VPC, as its subnets refer to it. */
 interface KnownVpc {
@@ -12,32 +13,65 @@ interface KnownVpc {
   readonly id: string;
   readonly blocks: readonly string[];
   readonly hasIpv6: boolean;
+  /** The services that it has endpoints for. Undefined if it has none at all. */
+  readonly endpoints?: readonly string[];
+  /** Whether its NAT gateways have addresses that are unknown until the apply. */
+  readonly allocatesNatAddresses: boolean;
 }
 
-interface KnownSubnet {
+export interface KnownSubnet {
+  readonly id: string;
+  /** Its IPv4 block. */
+  readonly block?: string;
   readonly vpc: KnownVpc;
   readonly tier: "public" | "private" | "intra" | "database" | "elasticache" | "pod";
   /** Equal for the subnets of one zone in one VPC, whether or not synth knows that zone's name. */
   readonly zone: string | number;
   /** True if a node without a public IP cannot reach AWS APIs from this subnet. */
   readonly isCutOff: boolean;
+  readonly hasInternetRoute: boolean;
   /** The subnet itself. Its id waits for no route. */
   readonly resource: TerraformResource & { readonly id: string };
   /** Its route table association, which waits for the routes and endpoints. */
   readonly association: TerraformResource;
 }
 
+/** EKS refuses a control plane in these zones. */
+export const ZONES_WITHOUT_EKS = ["cac1-az3", "use1-az3", "usw1-az2"];
+
 function subnetsOf(scope: IConstruct): Map<string, KnownSubnet> {
   return stateOf(scope.node.root, "subnets", () => new Map<string, KnownSubnet>());
 }
 
-export function recordSubnet(scope: IConstruct, id: string, subnet: KnownSubnet): void {
-  subnetsOf(scope).set(id, subnet);
+export function recordSubnet(scope: IConstruct, subnet: KnownSubnet): void {
+  subnetsOf(scope).set(subnet.id, subnet);
 }
 
 /** Those of the subnets that the app creates. */
 export function knownSubnets(scope: IConstruct, ids: readonly string[] = []): KnownSubnet[] {
   return ids.flatMap((id) => subnetsOf(scope).get(id) ?? []);
+}
+
+export function allKnownSubnets(scope: IConstruct): KnownSubnet[] {
+  return [...subnetsOf(scope).values()];
+}
+
+/** True if the subnet has no internet access, and the program adds no route that could give it any. Ask at synth. */
+export function isIsolated(scope: IConstruct, subnet: KnownSubnet): boolean {
+  return !subnet.hasInternetRoute && declaredByUser(scope, "aws_route").length === 0;
+}
+
+/** Those of the services that a VPC with endpoints has none for. One without any says so itself. Ask at synth. */
+export function missingEndpoints(
+  scope: IConstruct,
+  subnet: KnownSubnet | undefined,
+  services: readonly string[],
+): string[] {
+  const { endpoints } = subnet?.vpc ?? {};
+  if (!endpoints || declaredByUser(scope, "aws_vpc_endpoint").length > 0) return [];
+  return [...new Set(services)].filter(
+    (service) => !endpoints.some((each) => each === service || each.endsWith(`.${service}`)),
+  );
 }
 
 /**

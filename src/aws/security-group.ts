@@ -1,7 +1,7 @@
 import { SecurityGroupRule } from "@cdktf/provider-aws/lib/security-group-rule/index.js";
 import { SecurityGroup } from "@cdktf/provider-aws/lib/security-group/index.js";
 import { checkPattern } from "../terraform/props/limits.js";
-import { error, propPath, type Problems } from "../terraform/problem.js";
+import { error, propPath, warning, type Problems } from "../terraform/problem.js";
 import { isToken, known } from "../terraform/expressions/tokens.js";
 import { checkCidrs } from "./cidr.js";
 import { resourceName, type DerivedName, type NameRule } from "./names.js";
@@ -113,6 +113,15 @@ export function createRule(
     selfAttribute: self || undefined,
     securityGroupId,
   });
+}
+
+/** The default quota of security groups for each network interface. */
+const GROUPS_PER_INTERFACE = 5;
+
+export function* checkGroupCount(prop: string, count: number): Problems {
+  if (count <= GROUPS_PER_INTERFACE) return;
+  const cause = `gives a node ${count} security groups in all, and no instance launches with more than ${GROUPS_PER_INTERFACE} unless the account's quota was raised.`;
+  yield warning("too-many-security-groups", prop, cause, "Merge some, or acknowledge this if it was.");
 }
 
 export function checkGroupName(prop: string, name: string | undefined): Problems {

@@ -154,7 +154,13 @@ export const SHAPES: Shapes = {
       useNamePrefix: { shape: "boolean" },
     },
   },
-  ComputeConfig: { fields: { enabled: { shape: "boolean" }, nodePools: { shape: { list: "string" } } } },
+  ComputeConfig: {
+    fields: {
+      createAccessEntry: { shape: "boolean" },
+      enabled: { shape: "boolean" },
+      nodePools: { shape: { list: "string" } },
+    },
+  },
   EbsVolume: {
     fields: {
       deleteOnTermination: { shape: "boolean" },
@@ -1053,6 +1059,7 @@ export const SHAPES: Shapes = {
     fields: {
       additionalRules: { shape: { map: { named: "NodeRuleOptions" } }, literal: true },
       description: { shape: "string", maxLength: 255 },
+      enablePrimaryGroupRules: { shape: "boolean" },
       enableRecommendedRules: { shape: "boolean" },
       name: { shape: "string", minLength: 1 },
       tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true },

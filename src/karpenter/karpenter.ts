@@ -4,7 +4,7 @@ import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
 import { clusterState, runsOnFargate } from "../eks/cluster/registry.js";
 import { follow } from "../eks/cluster/state.js";
-import { podsOf, writeValues } from "../kubernetes/release.js";
+import { writeValues } from "../kubernetes/release.js";
 import { placementValues } from "../scheduling/chart-pods.js";
 import { orderAfterParts } from "../terraform/synth/ordering.js";
 import { mergeValues, type Values } from "../kubernetes/chart-options.js";
@@ -13,14 +13,13 @@ import type { Identity, IdentityKind } from "../kubernetes/identity.js";
 import type { ManifestOptions } from "../kubernetes/manifest.js";
 import { withValuesFile } from "../kubernetes/yaml-input.js";
 import { readProps } from "../terraform/props/props.js";
-import { checkAtSynth } from "../terraform/synth/synth.js";
 import { createAwsSide, type AwsSide } from "./controller/aws-side.js";
 import { appName, controllerPods, FARGATE_VALUES, stringsAt, valueAt } from "./controller/chart-values.js";
 import { checkGitOps, CONTROLLER, describeCharts, installCharts, type Settled } from "./controller/charts.js";
 import type { Ec2NodeClassSpec } from "./objects/node-class-spec.js";
 import type { NodePoolSpec } from "./objects/node-pool-spec.js";
 import { newObject, Objects, type KarpenterObject } from "./objects/objects.js";
-import { checkPlacement } from "./controller/placement.js";
+import { hasOnlyEndpoints, watchController } from "./controller/surroundings.js";
 import type { DisabledKarpenterProps, KarpenterProps } from "./props.js";
 import { resourcesOf, type KarpenterResources } from "./controller/resources.js";
 import { SHAPES } from "./shapes.generated.js";
@@ -93,11 +92,7 @@ export class Karpenter extends Construct {
     const aws = createAwsSide(site, props, labels);
     const ours = (): Values => ourValues(props, aws, runsOnFargate(cluster, namespace, labels));
     const charts = describeCharts(site, props, ours());
-    checkAtSynth(this, () =>
-      podsOf([controllerPods(props.values)], charts.controller).flatMap((pod) => [
-        ...checkPlacement(cluster, pod),
-      ]),
-    );
+    watchController(this, props, aws, charts.controller);
     const manifests: Values[] = [];
     if (props.gitOps) {
       checkGitOps(site, props, charts);
@@ -113,7 +108,7 @@ export class Karpenter extends Construct {
       charts.controller.values = mergeValues(ours(), props.values);
       if (release) writeValues(site, CONTROLLER, release, charts.controller);
     });
-    this.objects = new Objects({ props, nodes: aws.nodes, release, manifests });
+    this.objects = new Objects({ props, nodes: aws.nodes, controller: aws.role, release, manifests });
 
     const { role, interruption, nodes } = aws;
     this.resources = resourcesOf(aws, releases);
@@ -189,6 +184,8 @@ function ourValues(props: Settled, aws: AwsSide, onFargate: boolean): Values {
       clusterName: cluster.name,
       clusterEndpoint: cluster.clusterEndpoint,
       interruptionQueue: aws.interruption.name,
+      // Otherwise it calls IAM and the pricing API, and a class's finalizer never clears.
+      isolatedVPC: hasOnlyEndpoints(props) || undefined,
     },
     ...(onFargate && FARGATE_VALUES),
   };

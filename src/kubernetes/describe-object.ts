@@ -10,7 +10,7 @@ import { podsOfChart, UNDESCRIBED_PODS } from "../scheduling/chart-pods.js";
 /** What the order of creation has to know of an object. `path` names it in messages, and `os` is a NodePool's. */
 export function describeObject(manifest: unknown, path: string, os?: string): Omit<Workload, "resource"> {
   const textAt = (key: string, from = manifest): string | undefined => textOf(dataAt(from, key));
-  const [, group = ""] = /^(.*)\//.exec(textAt("apiVersion") ?? "") ?? [];
+  const [, group = "", version] = /^(.*)\/(.*)/.exec(textAt("apiVersion") ?? "") ?? [];
   const [kind = "", name = ""] = [textAt("kind"), textAt("metadata.name")];
   const template = podTemplateOf(manifest);
   const isPool = group === "karpenter.sh" && kind === "NodePool";
@@ -18,7 +18,9 @@ export function describeObject(manifest: unknown, path: string, os?: string): Om
   const pod = podOfManifest(data);
   const nodes = isPool ? nodesOfPool(path, data, os) : undefined;
   return {
-    object: { group, kind, name },
+    object: { group, version, kind, name },
+    // With custom networking, no node becomes ready without one.
+    beforeCompute: kind === "ENIConfig" || undefined,
     namespace: textAt("metadata.namespace") ?? (pod && "default"),
     createsNamespace: group === "" && kind === "Namespace" ? name : undefined,
     apiGroups: kind === "CustomResourceDefinition" ? [textAt("spec.group") ?? ""] : [],

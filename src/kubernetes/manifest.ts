@@ -14,6 +14,7 @@ import { describeObject } from "./describe-object.js";
 import { checkManifest, claimObject, groupKindOf } from "./manifest-checks.js";
 import { readiness } from "./rollout.js";
 import { registerWorkload } from "./workloads.js";
+import { registerNodeObject } from "../eks/nodes/objects.js";
 
 /** To delete one of these deletes all that is in it, or of its kind. */
 const CONTAINERS = ["/Namespace", "apiextensions.k8s.io/CustomResourceDefinition"];
@@ -76,6 +77,7 @@ export class KubernetesManifest extends Construct {
     const site = new AwsSite(this, {}, cluster);
     if (isPlainObject(input.manifest)) site.check(within("manifest", checkManifest(manifest)));
     site.check(checkManifestOptions(options));
+    registerNodeObject(cluster, { scope: this, prop: "manifest.spec" }, manifest);
     this.resources = { manifest: site.guard(createManifest(site, cluster, [], manifest, options)) };
   }
 }

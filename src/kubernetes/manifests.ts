@@ -8,6 +8,7 @@ import { readProps } from "../terraform/props/props.js";
 import { nameObjects, objectsIn, objectsInFiles, type Manifests } from "./manifest-set.js";
 import { checkManifestOptions, createManifest, type ManifestOptions } from "./manifest.js";
 import { SHAPES } from "./shapes.generated.js";
+import { registerNodeObjects } from "../eks/nodes/objects.js";
 
 /** @checked */
 export interface KubernetesManifestsProps extends ManifestOptions {
@@ -48,6 +49,7 @@ export class KubernetesManifests extends Construct {
     if ((input.manifests ?? input.file ?? undefined) === undefined)
       site.check([error("manifests", "is required without file.", "Give one of them.")]);
     const objects = [...objectsIn(this, "manifests", manifests), ...objectsInFiles(this, "file", file)];
+    registerNodeObjects(cluster, this, objects);
     const resources = nameObjects(this, objects, namespace).map(
       ({ id: name, data }) => [name.join("/"), createManifest(site, cluster, name, data, options)] as const,
     );

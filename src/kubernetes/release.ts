@@ -24,6 +24,7 @@ import {
 import { ProviderSet } from "./provider-set.js";
 import { checkSecrets, secretSettings } from "./secret-values.js";
 import { registerWorkload } from "./workloads.js";
+import { checkExactVersion, checkRepository } from "./chart-source.js";
 
 interface ReleaseRequest extends Pick<
   Workload,
@@ -55,6 +56,7 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
     checkSettings(settings),
     checkSecrets(settings, chart.values),
     checkLogin(login, source),
+    checkExactVersion(chart),
   ];
   site.check(...checks.map((problems) => within(prop, problems)));
   const createNamespace = settings.createNamespace ?? !["default", "kube-system"].includes(chart.namespace);
@@ -78,6 +80,7 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
   const { pods, beforeCompute, hasBlockingWebhook, apiGroups, serviceAccounts } = request;
   registerWorkload(cluster, {
     resource: release,
+    chart: { name: chart.chart.replace(/^.*\//, ""), version: chart.version },
     namespace: chart.namespace,
     createsNamespace: createNamespace ? chart.namespace : undefined,
     pods: pods.length > 0 ? () => podsOf(pods, chart) : undefined,
@@ -110,6 +113,7 @@ export function podsOf(pods: readonly ChartPods[], { name, namespace, values }: 
 /** Checks a chart, whoever installs it, and that no other construct has its release's name. */
 export function* checkDescription(site: AwsSite, cluster: ICluster, chart: ChartDescription): Problems {
   yield* checkChart(chart);
+  yield* checkRepository(chart);
   yield* checkNamespace("namespace", chart.namespace);
   const key = `${chart.namespace}/${chart.name}`;
   const owner = claim(clusterState(cluster).cluster, "release", key, site.scope);

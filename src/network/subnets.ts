@@ -1,7 +1,7 @@
 import { DataAwsAvailabilityZones } from "@cdktf/provider-aws/lib/data-aws-availability-zones/index.js";
 import { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
 import type { TerraformResource } from "cdktf";
-import { recordSubnet } from "../aws/known-subnets.js";
+import { recordSubnet, ZONES_WITHOUT_EKS } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { tf } from "../terraform/expressions/expression.js";
@@ -36,9 +36,6 @@ export interface RoutedSubnet {
   readonly resource: Subnet;
   readonly association: TerraformResource;
 }
-
-/** EKS refuses a control plane in these zones. */
-const ZONES_WITHOUT_EKS = ["cac1-az3", "use1-az3", "usw1-az2"];
 
 const LOAD_BALANCER_TAGS: Partial<Record<SubnetKind, Tags>> = {
   public: { "kubernetes.io/role/elb": "1" },
@@ -81,19 +78,36 @@ export function recordSubnets(
   network: Network,
   id: string,
   subnets: Record<SubnetKind, readonly RoutedSubnet[]>,
+  endpoints: readonly string[],
 ): void {
   const { site, props, layout } = network;
   const blocks = [layout.cidr, ...(props.secondaryCidrBlocks ?? [])];
-  const vpc = { path: site.scope.node.path, id, blocks, hasIpv6: props.enableIpv6 ?? false };
+  const vpc = {
+    path: site.scope.node.path,
+    id,
+    blocks,
+    hasIpv6: props.enableIpv6 ?? false,
+    endpoints: endpoints.length > 0 ? endpoints : undefined,
+    allocatesNatAddresses: layout.hasNat && !props.externalNatIpIds,
+  };
+  const hasRoute = byKind((kind) => kind === "public" || (layout.hasNat && !isClosed(network, kind)));
   // The VPC itself warns of private subnets with no internet access.
   const cutOff = byKind((kind) =>
     kind === "public" ? !props.mapPublicIpOnLaunch : isClosed(network, kind) && !props.endpoints,
   );
   const zones = known(props.azs);
   for (const tier of KINDS) {
-    for (const [index, { id: subnetId, ...resources }] of subnets[tier].entries()) {
+    for (const [index, subnet] of subnets[tier].entries()) {
       const zone = zones?.[index % zones.length] ?? index;
-      recordSubnet(site.scope, subnetId, { vpc, tier, zone, isCutOff: cutOff[tier], ...resources });
+      recordSubnet(site.scope, {
+        vpc,
+        tier,
+        zone,
+        block: layout.blocks[tier][index],
+        isCutOff: cutOff[tier],
+        hasInternetRoute: hasRoute[tier],
+        ...subnet,
+      });
     }
   }
 }
@@ -121,13 +135,14 @@ function placement(
   };
 }
 
-function ipv6Settings({ props, ipv6CidrBlock }: Network, tier: Tier, index: number): object {
+function ipv6Settings({ props, layout, ipv6CidrBlock }: Network, tier: Tier, index: number): object {
   const chosenHere = props[`${tier}SubnetIpv6Prefixes`] === undefined;
   return {
     ipv6CidrBlock:
       tf`cidrsubnet(${ipv6CidrBlock}, ${64 - ipv6Bits(props)}, ${ipv6Prefix(props, tier, index)})`.asString,
     assignIpv6AddressOnCreation: props[`${tier}SubnetAssignIpv6AddressOnCreation`] ?? chosenHere,
-    enableDns64: props[`${tier}SubnetEnableDns64`] ?? true,
+    // The addresses that DNS64 makes up lead nowhere without a NAT gateway.
+    enableDns64: props[`${tier}SubnetEnableDns64`] ?? layout.hasNat,
     enableResourceNameDnsAaaaRecordOnLaunch: true,
   };
 }

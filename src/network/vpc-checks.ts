@@ -140,7 +140,7 @@ function* checkNat(props: VpcProps, { blocks, hasNat, natSlots, zones }: Layout)
     const natProps = ["oneNatGatewayPerAz", "externalNatIpIds", "natGatewayTags", "natEipTags"] as const;
     const given = { ...props, oneNatGatewayPerAz: props.oneNatGatewayPerAz || undefined };
     yield* withoutEffect(given, natProps, "without NAT", "Remove it, or set enableNatGateway.");
-    if (blocks.private.length > 0 && !props.endpoints && !props.enableIpv6) {
+    if (blocks.private.length > 0 && !props.endpoints) {
       const cause = "is off, so nodes in the private subnets can reach neither EC2 nor a registry.";
       yield warning(
         "no-egress",

@@ -68,7 +68,7 @@ export interface VpcProps extends AwsProps, VpcDataSubnetOptions, VpcFlowLogOpti
   readonly publicSubnetIpv6Prefixes?: readonly number[];
   /** Whether their interfaces get an IPv6 address, as EKS needs. @default true where the prefixes are chosen for you */
   readonly publicSubnetAssignIpv6AddressOnCreation?: boolean;
-  /** Whether their DNS answers with IPv6 addresses for IPv4 hosts. @default true, with `enableIpv6` */
+  /** Whether their DNS answers with IPv6 addresses for IPv4 hosts. @default true, with `enableIpv6` and NAT */
   readonly publicSubnetEnableDns64?: boolean;
   /** Tags for their route tables. @default none */
   readonly publicRouteTableTags?: Tags;
@@ -96,7 +96,7 @@ export interface VpcProps extends AwsProps, VpcDataSubnetOptions, VpcFlowLogOpti
   readonly privateSubnetIpv6Prefixes?: readonly number[];
   /** Whether their interfaces get an IPv6 address, as EKS needs. @default true where the prefixes are chosen for you */
   readonly privateSubnetAssignIpv6AddressOnCreation?: boolean;
-  /** Whether their DNS answers with IPv6 addresses for IPv4 hosts. @default true, with `enableIpv6` */
+  /** Whether their DNS answers with IPv6 addresses for IPv4 hosts. @default true, with `enableIpv6` and NAT */
   readonly privateSubnetEnableDns64?: boolean;
   /** Tags for their route tables. @default none */
   readonly privateRouteTableTags?: Tags;
@@ -124,7 +124,7 @@ export interface VpcProps extends AwsProps, VpcDataSubnetOptions, VpcFlowLogOpti
   readonly intraSubnetIpv6Prefixes?: readonly number[];
   /** Whether their interfaces get an IPv6 address, as EKS needs. @default true where the prefixes are chosen for you */
   readonly intraSubnetAssignIpv6AddressOnCreation?: boolean;
-  /** Whether their DNS answers with IPv6 addresses for IPv4 hosts. @default true, with `enableIpv6` */
+  /** Whether their DNS answers with IPv6 addresses for IPv4 hosts. @default true, with `enableIpv6` and NAT */
   readonly intraSubnetEnableDns64?: boolean;
   /** Tags for their route tables. @default none */
   readonly intraRouteTableTags?: Tags;

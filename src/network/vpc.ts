@@ -170,7 +170,7 @@ export class Vpc extends Construct {
     });
     const logging = createFlowLog(network, vpc.id);
     this.vpcId = vpc.id;
-    recordSubnets(network, this.vpcId, routed);
+    recordSubnets(network, this.vpcId, routed, Object.keys(endpoints));
 
     const routeTables = byKind((tier) => tables[tier].map(({ resource }) => resource));
     this.resources = {

@@ -15,7 +15,9 @@ import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { joinLists } from "../terraform/expressions/expression.js";
 import type { PartConfig } from "../terraform/site.js";
+import { checkAtSynth } from "../terraform/synth/synth.js";
 import { findImage } from "./image.js";
+import { checkLaunch } from "./launch-checks.js";
 import { createLeaveHook } from "./lifecycle.js";
 import { fullName, nodeNames, type NodeNames, type Stem } from "./names.js";
 import type { Rke2NodeNames, Rke2NodeProps, Rke2Volume } from "./node-props.js";
@@ -68,6 +70,7 @@ export function createNodeGroup(
     checkOneVpc(site.scope, "subnets", props.subnets, props.vpcId),
     checkInternetAccess(site.scope, "subnets", props.subnets, props.associatePublicIpAddress),
   );
+  checkAtSynth(site.scope, () => checkLaunch(site.scope, props, request.securityGroupIds.length + 1));
   const kind = stem.pool === undefined ? "server" : "agent";
   const defaultTags = {
     Role: kind,

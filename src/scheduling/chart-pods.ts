@@ -1,4 +1,4 @@
-import { dataAt, isData, stringMap, type Data } from "./data.js";
+import { dataAt, isData, stringMap, textOf, type Data } from "./data.js";
 import { ANY_LABEL } from "./nodes.js";
 import {
   NODE_AFFINITY,
@@ -44,6 +44,14 @@ export interface ChartPods {
   readonly hostNetworkValue?: string;
   /** Whether they are privileged, which Fargate refuses. @default false */
   readonly privileged?: boolean;
+  /** The value below `valuesPath` that changes that. @default none */
+  readonly privilegedValue?: string;
+  /** The port on which the API server calls them, for a webhook or an API of their own. @default none */
+  readonly port?: number;
+  /** The value below `valuesPath` that changes that. @default none */
+  readonly portValue?: string;
+  /** Whether they call the kubelet of every node. @default false */
+  readonly callsKubelets?: boolean;
 }
 
 /** Where an add-on's pods may run. */
@@ -70,7 +78,14 @@ export function podsOfChart(
 }
 
 function podOf(defaults: ChartPods, namespace: string | undefined, values: unknown): Pod {
-  const { replicasValue = "replicaCount", hostNetworkValue = "hostNetwork", nodeAffinity } = defaults;
+  const {
+    replicasValue = "replicaCount",
+    hostNetworkValue = "hostNetwork",
+    nodeAffinity,
+    portValue,
+  } = defaults;
+  const valueOf = (path: string | undefined): unknown =>
+    path === undefined ? undefined : dataAt(values, path);
   const ownLabels = stringMap(dataAt(values, "podLabels"));
   const labels = { ...defaults.labels, ...ownLabels };
   const replicas = dataAt(values, replicasValue) ?? defaults.replicas ?? 1;
@@ -93,7 +108,10 @@ function podOf(defaults: ChartPods, namespace: string | undefined, values: unkno
     tolerations: tolerations === undefined ? (defaults.tolerations ?? []) : readTolerations(tolerations),
     onePerNode: keeps(POD_ANTI_AFFINITY) ? defaults.onePerNode : spreadsOverNodes(affinity, labels),
     hostNetwork: (dataAt(values, hostNetworkValue) ?? defaults.hostNetwork) === true,
-    privileged: defaults.privileged,
+    privileged: (valueOf(defaults.privilegedValue) ?? defaults.privileged) === true,
+    port: Number(textOf(valueOf(portValue) ?? defaults.port)) || undefined,
+    portValue: portValue && [defaults.valuesPath, portValue].filter(Boolean).join("."),
+    callsKubelets: defaults.callsKubelets,
   };
 }
 

@@ -46,9 +46,18 @@ export const EFS_CSI_PODS: readonly ChartPods[] = [
     nodeSelector: LINUX,
     tolerations: [CRITICAL_ADDONS, { key: "efs.csi.aws.com/agent-not-ready", operator: "Exists" }],
     privileged: true,
+    privilegedValue: "containerSecurityContext.privileged",
   },
   onEveryNode("efs-csi-node", { valuesPath: "node", privileged: true }),
 ];
+
+export const METRICS_SERVER: Partial<ChartPods> = {
+  replicasValue: "replicas",
+  hostNetworkValue: "hostNetwork.enabled",
+  port: 10250,
+  portValue: "containerPort",
+  callsKubelets: true,
+};
 
 /** The pods of EKS add-ons, by the add-on's name. Their `configurationValues` stand for a chart's values. */
 export const EKS_ADDON_PODS: ReadonlyMap<string, readonly ChartPods[]> = new Map([
@@ -72,4 +81,16 @@ export const EKS_ADDON_PODS: ReadonlyMap<string, readonly ChartPods[]> = new Map
   ["eks-pod-identity-agent", [onEveryNode("eks-pod-identity-agent", { hostNetwork: true })]],
   ["aws-ebs-csi-driver", EBS_CSI_PODS],
   ["aws-efs-csi-driver", EFS_CSI_PODS],
+  ["snapshot-controller", [{ name: "snapshot-controller", replicas: 2, tolerations: [CRITICAL_ADDONS] }]],
+  [
+    "metrics-server",
+    [
+      namedPods("metrics-server", {
+        ...METRICS_SERVER,
+        replicas: 2,
+        tolerations: [CRITICAL_ADDONS],
+        port: 10251,
+      }),
+    ],
+  ],
 ]);

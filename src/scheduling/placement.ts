@@ -84,7 +84,8 @@ export function selects(
   return fits.includes(false) ? false : !fits.includes(undefined) || undefined;
 }
 
-function matches(wildcards: string, text: string): boolean {
+/** Whether text fits a pattern with `*` and `?`. */
+export function matches(wildcards: string, text: string): boolean {
   const source = wildcards.replace(/\W/g, (sign) => (sign === "*" ? ".*" : sign === "?" ? "." : `\\${sign}`));
   return new RegExp(`^${source}$`).test(text);
 }
@@ -107,11 +108,14 @@ function meets({ labels, unknownLabels }: Nodes, requirements: readonly LabelReq
   );
 }
 
-function holds({ operator, values = [] }: LabelRequirement, value: string | undefined): boolean {
+export function holds({ operator, values = [] }: LabelRequirement, value: string | undefined): boolean {
   if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
   if (operator === "In" || operator === "NotIn") return values.includes(value) === (operator === "In");
-  if (operator === "Gt") return Number(value) > Number(values[0]);
-  return operator === "Lt" ? Number(value) < Number(values[0]) : operator === "Exists";
+  // Only Karpenter has Gte and Lte.
+  const difference = Number(value) - Number(values[0]);
+  if (operator.startsWith("Gt")) return difference > 0 || (operator === "Gte" && difference === 0);
+  if (operator.startsWith("Lt")) return difference < 0 || (operator === "Lte" && difference === 0);
+  return operator === "Exists";
 }
 
 function isTolerated(taint: Taint, { tolerations }: Pod): Fit {

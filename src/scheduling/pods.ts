@@ -42,6 +42,10 @@ export interface Pod {
   readonly onePerNode?: boolean;
   readonly hostNetwork?: boolean;
   readonly privileged?: boolean;
+  /** The port on which the API server calls them, and the dotted path of the value that sets it. */
+  readonly port?: number;
+  readonly portValue?: string;
+  readonly callsKubelets?: boolean;
 }
 
 const POD_TEMPLATES: ReadonlyMap<unknown, string> = new Map([

@@ -92,7 +92,6 @@ const shared = {
       deviceName: "/dev/xvda",
       ebs: {
         deleteOnTermination: true,
-        encrypted: true,
         iops: 4000,
         kmsKeyId: "alias/disk",
         snapshotId: "snap-1",
@@ -102,6 +101,7 @@ const shared = {
         volumeType: "gp3",
       },
     },
+    data: { deviceName: "/dev/xvdd", ebs: { encrypted: true, volumeSize: 10 } },
     scratch: { deviceName: "/dev/xvdc", noDevice: "true", virtualName: "ephemeral0" },
   },
   capacityReservationSpecification: { capacityReservationPreference: "none" },

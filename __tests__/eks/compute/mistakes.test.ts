@@ -383,7 +383,11 @@ it.each<[Kind, object]>([
   ["managed", { labels: many(51, String), updateConfig: { maxUnavailable: 3 } }],
   [
     "managed",
-    { amiType: "BOTTLEROCKET_ARM_64", amiReleaseVersion: "1.52.0-b7ac6e1a", instanceTypes: ["g5g.xlarge"] },
+    {
+      amiType: "BOTTLEROCKET_ARM_64_NVIDIA",
+      amiReleaseVersion: "1.52.0-b7ac6e1a",
+      instanceTypes: ["g5g.xlarge"],
+    },
   ],
   ["self", { instanceMaintenancePolicy: healthy(50, 150), healthCheckType: "ELB,EBS" }],
   [

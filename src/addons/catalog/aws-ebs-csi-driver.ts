@@ -78,6 +78,8 @@ const DEFINITION: AddonDefinition<AwsEbsCsiDriverProps> = {
   values: ({ region }) => ({ controller: { region } }),
   statements,
   pods: EBS_CSI_PODS,
+  awsServices: ["ec2"],
+  imageRegistry: "public.ecr.aws",
   apiGroups: [],
   props: { kmsKeyArns: { type: "resources" } },
 };

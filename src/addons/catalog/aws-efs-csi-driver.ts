@@ -18,6 +18,11 @@ export interface AwsEfsCsiDriverProps extends AddonProps {
    * @default all of the account in the region
    */
   readonly efsAccessPointArns?: readonly string[];
+  /**
+   * The ARNs of the S3 Files file systems that it may mount. With none it has no permissions for S3 Files.
+   * @default all of the account in the region, or none if `efsArns` is given
+   */
+  readonly s3FilesArns?: readonly string[];
 }
 
 const EFS = "elasticfilesystem";
@@ -43,6 +48,29 @@ function statements({
     allow("Mount", actions(EFS, "ClientMount ClientRootAccess ClientWrite"), efsArns, {
       Bool: { [`${EFS}:AccessedViaMountTarget`]: "true" },
     }),
+    ...s3FilesStatements(
+      props.s3FilesArns ??
+        (props.efsArns ? [] : [`arn:${partition}:s3files:${region}:${accountId}:file-system/*`]),
+    ),
+  ];
+}
+
+/** From the driver's example policy. */
+function s3FilesStatements(fileSystems: readonly string[]): IamStatement[] {
+  if (fileSystems.length === 0) return [];
+  const tagged = (kind: string): IamStatement["Condition"] => ({
+    StringEquals: { [`aws:${kind}/efs.csi.aws.com/cluster`]: "true" },
+  });
+  return [
+    allow("ReadS3Files", actions("s3files", "ListAccessPoints ListFileSystems"), "*"),
+    allow(
+      "CreateS3AccessPoints",
+      actions("s3files", "CreateAccessPoint TagResource"),
+      "*",
+      tagged("RequestTag"),
+    ),
+    allow("DeleteOwnS3AccessPoints", "s3files:DeleteAccessPoint", "*", tagged("ResourceTag")),
+    allow("MountS3Files", actions("s3files", "ClientMount ClientRootAccess ClientWrite"), fileSystems),
   ];
 }
 
@@ -60,10 +88,13 @@ const DEFINITION: AddonDefinition<AwsEfsCsiDriverProps> = {
   policyDescription: "IAM Policy for AWS EFS CSI Driver",
   statements,
   pods: EFS_CSI_PODS,
+  awsServices: [EFS],
+  imageRegistry: "public.ecr.aws",
   apiGroups: [],
   props: {
     efsArns: { type: "resources", minItems: 1 },
     efsAccessPointArns: { type: "resources", minItems: 1 },
+    s3FilesArns: { type: "resources" },
   },
 };
 

@@ -26,7 +26,12 @@ const DEFINITION: AddonDefinition = {
     keepTLSSecret: true,
   }),
   statements: ({ partition }) => loadBalancerStatements(partition),
-  pods: [namedPods("aws-load-balancer-controller", { replicas: 2 })],
+  pods: [
+    namedPods("aws-load-balancer-controller", { replicas: 2, port: 9443, portValue: "webhookBindPort" }),
+  ],
+  awsServices: ["ec2", "elasticloadbalancing"],
+  imageRegistry: "public.ecr.aws",
+  internetValues: ["enableShield", "enableWaf", "enableWafv2"],
   apiGroups: ["elbv2.k8s.aws", "gateway.k8s.aws", "aga.k8s.aws"],
 };
 

@@ -48,11 +48,17 @@ const DEFINITION: AddonDefinition<CertManagerProps> = {
   statements,
   pods: [
     namedPods("cert-manager", { nodeSelector: LINUX }),
-    namedPods("webhook", { nodeSelector: LINUX, valuesPath: "webhook" }),
+    namedPods("webhook", {
+      nodeSelector: LINUX,
+      valuesPath: "webhook",
+      port: 10250,
+      portValue: "securePort",
+    }),
     ...["cainjector", "startupapicheck"].map((name) =>
       namedPods(name, { nodeSelector: LINUX, valuesPath: name, enabledValue: `${name}.enabled` }),
     ),
   ],
+  imageRegistry: "quay.io",
   apiGroups: ["cert-manager.io", "acme.cert-manager.io"],
   templatedCrds: { deleteValues: { crds: { keep: false } }, since: "1.15" },
   props: {

@@ -57,6 +57,8 @@ const DEFINITION: AddonDefinition = {
     ),
   ],
   pods: [namedPods("aws-cluster-autoscaler")],
+  awsServices: ["autoscaling", "ec2"],
+  imageRegistry: "registry.k8s.io",
   apiGroups: [],
   *check({ nodes }) {
     if (nodes.some(({ kind }) => ["managed", "self-managed", "other"].includes(kind))) return;

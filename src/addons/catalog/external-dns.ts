@@ -42,6 +42,8 @@ const DEFINITION: AddonDefinition<ExternalDnsProps> = {
           allow("Zones", actions("route53", "ListHostedZones ListResourceRecordSets"), "*"),
         ],
   pods: [namedPods("external-dns")],
+  awsServices: ["route53"],
+  imageRegistry: "registry.k8s.io",
   apiGroups: ["externaldns.k8s.io"],
   props: { route53ZoneArns: { type: "resources", formerNames: ["external_dns_route53_zone_arns"] } },
   *check({ props: { route53ZoneArns, iamRole, iamPolicy } }) {

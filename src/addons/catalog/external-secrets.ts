@@ -32,8 +32,12 @@ function statements({ props, partition }: AddonContext<ExternalSecretsProps>): I
     kmsKeyArns: keys = [`arn:${partition}:kms:*:*:key/*`],
   } = props;
   const forParameters = [
-    allow("FindParameters", "ssm:DescribeParameters", "*"),
-    allow("ReadParameters", actions("ssm", "GetParameter GetParameters GetParametersByPath"), parameters),
+    allow("FindParameters", ["ssm:DescribeParameters", "tag:GetResources"], "*"),
+    allow(
+      "ReadParameters",
+      actions("ssm", "GetParameter GetParameters GetParametersByPath ListTagsForResource"),
+      parameters,
+    ),
   ];
   const reading = actions(
     "secretsmanager",
@@ -62,12 +66,19 @@ const DEFINITION: AddonDefinition<ExternalSecretsProps> = {
   statements,
   pods: [
     namedPods("external-secrets", { enabledValue: "createOperator" }),
-    namedPods("external-secrets-webhook", { valuesPath: "webhook", enabledValue: "webhook.create" }),
+    namedPods("external-secrets-webhook", {
+      valuesPath: "webhook",
+      enabledValue: "webhook.create",
+      port: 10250,
+      portValue: "port",
+    }),
     namedPods("external-secrets-cert-controller", {
       valuesPath: "certController",
       enabledValue: "certController.create",
     }),
   ],
+  awsServices: ["secretsmanager", "ssm"],
+  imageRegistry: "ghcr.io",
   apiGroups: ["external-secrets.io", "generators.external-secrets.io"],
   templatedCrds: { keepValues: { crds: { annotations: KEEP_ANNOTATION } }, since: "0.7.3" },
   props: {

@@ -4,7 +4,7 @@ import { isAtLeast, parseVersion } from "../../versions/version.js";
 import type { AddonChartProps } from "../addon-props.js";
 import type { AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
-import { namedPods } from "../../scheduling/known-pods.js";
+import { METRICS_SERVER, namedPods } from "../../scheduling/known-pods.js";
 
 export type MetricsServerProps = AddonChartProps;
 
@@ -16,7 +16,8 @@ const DEFINITION: AddonDefinition<MetricsServerProps> = {
   description: "A Helm chart to install the Metrics Server",
   // On Fargate the kubelet shares the pod's address, and has 10250.
   fargateValues: { containerPort: 10251 },
-  pods: [namedPods("metrics-server", { replicasValue: "replicas", hostNetworkValue: "hostNetwork.enabled" })],
+  pods: [namedPods("metrics-server", METRICS_SERVER)],
+  imageRegistry: "registry.k8s.io",
   apiGroups: [],
   *check({ cluster: { kubernetesVersion = "" }, version }) {
     if (!parseVersion(kubernetesVersion) || !parseVersion(version)) return;

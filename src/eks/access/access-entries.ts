@@ -7,8 +7,10 @@ import { claim } from "../../terraform/synth/claims.js";
 import type { ICluster } from "../cluster/interface.js";
 import type { EksClusterProps } from "../cluster/props.js";
 import { clusterState, parentName } from "../cluster/registry.js";
-import { checkEntry } from "./entry-checks.js";
+import { accessPolicyName, checkEntry } from "./entry-checks.js";
 import type { AccessEntryOptions } from "./options.js";
+import { ACCESS_POLICIES } from "../../versions/eks-addons.js";
+import { announce } from "../cluster/state.js";
 
 interface EntryRequest {
   /** The entry's name in addresses. */
@@ -49,7 +51,11 @@ export function createAccessEntry(site: AwsSite, cluster: ICluster, request: Ent
     return [key, site.resource(EksAccessPolicyAssociation, [...id, key], config)] as const;
   });
   const resources = [accessEntry, ...associations.map(([, association]) => association)];
-  clusterState(cluster).access.push({ options, resources, isNamespaced: request.isNamespaced });
+  const state = clusterState(cluster);
+  state.access.push({ options, resources, isNamespaced: request.isNamespaced });
+  state.principals.add(principalArn);
+  if (type === "EC2") state.needs.add("own entry for Auto Mode");
+  announce(state, "needs");
   return { accessEntry, policyAssociations: Object.fromEntries(associations) };
 }
 
@@ -66,19 +72,25 @@ export function entriesOf(site: AwsSite, props: EksClusterProps): Record<string,
   };
 }
 
-/** Whether anyone may be able to do anything in the cluster. A group may get its permissions from RBAC. Ask at synth. */
+/** Whether anyone may be able to change anything in the cluster. Ask at synth. */
 export function hasAdministrator(cluster: ICluster): boolean {
+  return grants(cluster, (policyArn) => ACCESS_POLICIES.get(accessPolicyName(policyArn)) ?? true);
+}
+
+/** Whether anyone may have a policy that counts. A group may get its permissions from RBAC. */
+function grants(cluster: ICluster, counts: (policyArn: string) => boolean): boolean {
   const { created, access: entries, foreign } = clusterState(cluster);
   const access = entries.filter(({ isNamespaced }) => !isNamespaced);
   if (!created || cluster.authenticationMode === "CONFIG_MAP" || foreign.access.length > 0) return true;
   return access.some(
-    ({ options }) =>
-      Object.keys(options.policyAssociations ?? {}).length > 0 || options.kubernetesGroups?.length,
+    ({ options: { policyAssociations = {}, kubernetesGroups } }) =>
+      Object.values(policyAssociations).some(({ policyArn }) => counts(policyArn)) ||
+      kubernetesGroups?.length,
   );
 }
 
 export function* checkAdministrator(cluster: ICluster): Problems {
-  if (hasAdministrator(cluster)) return;
+  if (grants(cluster, () => true)) return;
   const fix = "Add an entry with AmazonEKSClusterAdminPolicy, or set enableClusterCreatorAdminPermissions.";
   const cause = "gives nobody any permissions, so nobody can administer the cluster.";
   yield warning("no-administrator", "accessEntries", cause, fix);

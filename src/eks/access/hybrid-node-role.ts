@@ -24,6 +24,7 @@ export interface HybridNodeRoleResources {
 }
 
 const NAME = "EKSHybridNode";
+const ROLES_ANYWHERE = "rolesanywhere.amazonaws.com";
 const PULL_IMAGES = "AmazonEC2ContainerRegistryPullOnly";
 const POLICY_DESCRIPTION = "EKS Hybrid Node IAM role policy";
 
@@ -52,8 +53,12 @@ export class HybridNodeRole extends Construct {
 
     const trustAnchor = props.enableIra ? createTrustAnchor(site, props) : undefined;
     const intermediate = trustAnchor && createIntermediateRole(site, props, trustAnchor.arn);
-    const profile = intermediate && createProfile(site, props, intermediate.arn);
-    const role = createNodeRole(site, props, intermediate?.arn);
+    const certificates =
+      trustAnchor &&
+      intermediate &&
+      trustCertificates(intermediate.arn, joinLists(props.trustAnchorArns, [trustAnchor.arn]));
+    const role = createNodeRole(site, props, certificates);
+    const profile = intermediate && createProfile(site, props, [intermediate.arn, role.arn]);
 
     site.guard(role.resource);
     this.resources = {
@@ -74,7 +79,7 @@ export class HybridNodeRole extends Construct {
 function createNodeRole(
   site: AwsSite,
   props: HybridNodeRoleProps,
-  intermediateArn: string | undefined,
+  certificates: IamStatement[] | undefined,
 ): Role {
   const role = createRole(site, {
     id: [],
@@ -82,9 +87,9 @@ function createNodeRole(
     options: { ...props, policyStatements: undefined },
     defaultName: derivedName("name", NAME),
     defaults: { description: "EKS Hybrid Node IAM role" },
-    trust: intermediateArn
-      ? trustCertificates(intermediateArn)
-      : [trustServices(undefined, "ssm.amazonaws.com", ["sts:AssumeRole", "sts:TagSession"])],
+    trust: certificates ?? [
+      trustServices(undefined, "ssm.amazonaws.com", ["sts:AssumeRole", "sts:TagSession"]),
+    ],
     policies: site.managedPolicies(["AmazonSSMManagedInstanceCore", PULL_IMAGES]),
   });
   const policy = createPolicy(site, {
@@ -99,7 +104,7 @@ function createNodeRole(
     },
     defaultName: derivedName("policyName", NAME),
     statements: [
-      ...(intermediateArn ? [] : ssmStatements(site)),
+      ...(certificates ? [] : ssmStatements(site)),
       allow("DescribeEKSCluster", ["eks:DescribeCluster", "eks:ListAccessEntries"], props.clusterArns ?? "*"),
       ...(props.enablePodIdentity === false
         ? []
@@ -119,13 +124,25 @@ function ssmStatements({ partition }: AwsSite): IamStatement[] {
   ];
 }
 
-/** A node's name is its session's, so it has to be the name in its certificate. */
-function trustCertificates(intermediateArn: string): IamStatement[] {
+/**
+ * A node's name is its session's, so it has to be the name in its certificate. nodeadm asks Roles Anywhere for
+ * this role itself (its aws_config.tpl), and the intermediate role serves nodes that are set up to go through it.
+ */
+function trustCertificates(intermediateArn: string, anchorArns: string[]): IamStatement[] {
   const Principal = { AWS: intermediateArn };
+  const fromAnchor = { ArnEquals: { "aws:SourceArn": anchorArns } };
   const ownName = { StringEquals: { "sts:RoleSessionName": "${aws:PrincipalTag/x509Subject/CN}" } };
   return [
     { Effect: "Allow", Principal, Action: ["sts:TagSession", "sts:SetSourceIdentity"] },
     { Effect: "Allow", Principal, Action: ["sts:AssumeRole", "sts:TagSession"], Condition: ownName },
+    {
+      ...trustServices(undefined, ROLES_ANYWHERE, ["sts:TagSession", "sts:SetSourceIdentity"]),
+      Condition: fromAnchor,
+    },
+    {
+      ...trustServices(undefined, ROLES_ANYWHERE, ["sts:AssumeRole"]),
+      Condition: { ...ownName, ...fromAnchor },
+    },
   ];
 }
 
@@ -148,7 +165,7 @@ function createTrustAnchor(site: AwsSite, props: HybridNodeRoleProps): Rolesanyw
 
 function createIntermediateRole(site: AwsSite, props: HybridNodeRoleProps, anchorArn: string): Role {
   const id = ["intermediate"];
-  const trust = trustServices(undefined, "rolesanywhere.amazonaws.com", [
+  const trust = trustServices(undefined, ROLES_ANYWHERE, [
     "sts:AssumeRole",
     "sts:TagSession",
     "sts:SetSourceIdentity",
@@ -197,11 +214,13 @@ function createIntermediateRole(site: AwsSite, props: HybridNodeRoleProps, ancho
   return role;
 }
 
-function createProfile(site: AwsSite, props: HybridNodeRoleProps, roleArn: string): RolesanywhereProfile {
+function createProfile(site: AwsSite, props: HybridNodeRoleProps, roleArns: string[]): RolesanywhereProfile {
   return site.resource(RolesanywhereProfile, [], {
     name: props.iraProfileName ?? props.name ?? NAME,
     enabled: true,
-    roleArns: [roleArn],
+    roleArns,
+    // nodeadm gives the node's name as that of the session.
+    acceptRoleSessionName: true,
     durationSeconds: props.iraProfileDurationSeconds,
     managedPolicyArns: props.iraProfileManagedPolicyArns,
     requireInstanceProperties: props.iraProfileRequireInstanceProperties,

@@ -2,10 +2,13 @@ import { TerraformStack } from "cdktf";
 import { checkArn, checkTimeouts } from "../../aws/formats.js";
 import { checkPattern } from "../../terraform/props/limits.js";
 import { error, propPath, warning, type Problems } from "../../terraform/problem.js";
-import { isPlainObject, isToken, known } from "../../terraform/expressions/tokens.js";
+import { isToken, known } from "../../terraform/expressions/tokens.js";
 import { yamlFault } from "../../terraform/expressions/yaml.js";
 import type { EksAddonOptions } from "./addon-options.js";
 import type { ClusterState, InstalledAddon } from "./state.js";
+import { nodesFor } from "../../scheduling/placement.js";
+import { checkCalls, checkPodsLand, checkPorts, isolatedSubnetOf } from "./pod-checks.js";
+import { allNodes, hasChart } from "./whole.js";
 
 export const AGENT = "eks-pod-identity-agent";
 const COMMON = [AGENT, "vpc-cni", "coredns", "kube-proxy", "aws-ebs-csi-driver", "aws-efs-csi-driver"];
@@ -18,7 +21,7 @@ export function* checkAddon(
   if (state.addons.has(name)) yield error("", `installs ${name} a second time.`, "Keep one.");
   yield* checkPattern("", name, /^[a-z0-9][a-z0-9_.-]*$/, 'Give an add-on\'s name, such as "vpc-cni".');
   yield* checkOptions(options);
-  yield* checkConfiguration(name, options.configurationValues);
+  yield* checkSyntax(options.configurationValues);
   yield* checkSpelling(name);
 }
 
@@ -54,23 +57,9 @@ function* checkSpelling(name: string): Problems {
   if (meant) yield error("", `names ${name}, which EKS does not have.`, `Did you mean ${meant}?`);
 }
 
-function* checkConfiguration(name: string, values: EksAddonOptions["configurationValues"]): Problems {
-  if (typeof values === "string") {
-    const fault = isToken(values) ? undefined : yamlFault(values);
-    if (fault)
-      yield error("configurationValues", "is neither JSON nor YAML.", "Correct it, or give an object.");
-  } else if (name === "vpc-cni" && isPlainObject(values?.env)) {
-    for (const [variable, value] of Object.entries(values.env)) {
-      if (isToken(value) || (typeof value !== "number" && typeof value !== "boolean")) continue;
-      const prop = propPath("configurationValues", "env", variable);
-      yield warning(
-        "cni-env-text",
-        prop,
-        "is not a string, which the add-on's schema asks for.",
-        `Give "${value}".`,
-      );
-    }
-  }
+function* checkSyntax(values: EksAddonOptions["configurationValues"]): Problems {
+  if (typeof values === "string" && !isToken(values) && yamlFault(values))
+    yield error("configurationValues", "is neither JSON nor YAML.", "Correct it, or give an object.");
 }
 
 /** Whether the cluster has this EKS add-on, in any stack. Ask at synth. */
@@ -97,6 +86,9 @@ export function* checkAgainstCluster(name: string, addon: InstalledAddon, state:
       "needs an OIDC provider.",
       "Turn enableIrsa on.",
     );
+  // CoreDNS in a cluster with no compute at all has a warning of its own, below.
+  const isBare = name === "coredns" && compute.length === 0 && !state.autoMode;
+  if (addon.isDescribed && !isBare && !state.outpost) yield* checkPods(addon, state);
   if (!created || state.autoMode || state.outpost) return;
   const home = TerraformStack.of(cluster);
   const isAtHome = TerraformStack.of(resource) === home;
@@ -123,14 +115,56 @@ export function* checkAgainstCluster(name: string, addon: InstalledAddon, state:
   }
 }
 
-export function* checkCni(state: ClusterState): Problems {
-  if (state.autoMode || state.outpost || hasAddon(state, "vpc-cni")) return;
-  if (state.compute.every(({ nodes }) => nodes.kind === "fargate")) return;
-  const cause = "has no vpc-cni, and a new cluster has no other CNI, so its nodes will not become ready.";
-  yield warning(
-    "no-cni",
-    "addons",
-    cause,
-    'Add "vpc-cni": {}, or acknowledge this if you install a CNI yourself.',
+function* checkPods({ options, pods }: InstalledAddon, state: ClusterState): Problems {
+  yield* checkPodsLand(state, "configurationValues", pods, true);
+  yield* checkPorts(state, "configurationValues", pods, true);
+  const hasAssociation = Boolean(options.podIdentityAssociation?.length);
+  const onFargate = pods.find((pod) =>
+    nodesFor(pod, allNodes(state)).nodes.some(({ kind }) => kind === "fargate"),
   );
+  if (hasAssociation && onFargate) {
+    const cause = `has no effect on the pods ${onFargate.name}, which a Fargate profile selects: Fargate has no Pod Identity.`;
+    yield warning("pod-identity-on-fargate", "podIdentityAssociation", cause, "Use serviceAccountRoleArn.");
+  }
+  const services = [
+    ...(hasAssociation ? ["eks-auth"] : []),
+    ...(options.serviceAccountRoleArn ? ["sts"] : []),
+  ];
+  yield* checkCalls(state, isolatedSubnetOf(state, pods, true), { services });
+}
+
+/** A new cluster has no CNI, kube-proxy or DNS but those that the program adds. Auto Mode's serve only its own nodes. */
+export function* checkNetworkAddons(state: ClusterState): Problems {
+  const hasInstances = state.machines.some(
+    ({ kind, nodes, className }) => (nodes ?? className) && kind !== "fargate" && kind !== "auto-mode",
+  );
+  if (state.outpost || !hasInstances) return;
+  if (!hasAddon(state, "vpc-cni")) {
+    const cause = "has no vpc-cni, and a new cluster has no other CNI, so its nodes will not become ready.";
+    return yield warning(
+      "no-cni",
+      "addons",
+      cause,
+      'Add "vpc-cni": {}, or acknowledge this if you install a CNI yourself.',
+    );
+  }
+  // Cilium can do the work of kube-proxy.
+  if (!hasAddon(state, "kube-proxy") && !hasChart(state, "cilium")) {
+    const cause = "has no kube-proxy, so no Service works on the nodes, not even the API server's or DNS.";
+    yield warning(
+      "no-kube-proxy",
+      "addons",
+      cause,
+      'Add "kube-proxy": {}, or acknowledge this if the cluster has it otherwise.',
+    );
+  }
+  if (!hasAddon(state, "coredns") && !hasChart(state, "coredns")) {
+    const cause = "has no coredns, so pods on the nodes can resolve no name.";
+    yield warning(
+      "no-dns",
+      "addons",
+      cause,
+      "Add coredns: {}, or acknowledge this if the cluster has DNS otherwise.",
+    );
+  }
 }

@@ -4,15 +4,16 @@ import type { Timeouts } from "../../aws/options.js";
 import type { AwsSite } from "../../aws/site.js";
 import { podsOfChart, UNDESCRIBED_PODS } from "../../scheduling/chart-pods.js";
 import { EKS_ADDON_PODS } from "../../scheduling/known-pods.js";
-import type { Pod } from "../../scheduling/pods.js";
-import { known, withTokensHidden } from "../../terraform/expressions/tokens.js";
-import { yamlData } from "../../terraform/expressions/yaml.js";
 import { within } from "../../terraform/problem.js";
 import { checkAtSynth } from "../../terraform/synth/synth.js";
 import { AGENT, checkAddon, checkAgainstCluster } from "./addon-checks.js";
 import type { EksAddonOptions } from "./addon-options.js";
 import type { ICluster } from "./interface.js";
 import { clusterState, parentName } from "./registry.js";
+import { checkSettings, readConfiguration, trimmed } from "./addon-configuration.js";
+import { checkNeeds } from "./addon-needs.js";
+import { cniOf } from "./cni.js";
+import { need } from "./state.js";
 
 interface AddonRequest {
   /** The add-on's name in addresses. */
@@ -40,7 +41,8 @@ export function createAddon(site: AwsSite, cluster: ICluster, request: AddonRequ
         kubernetesVersion: cluster.kubernetesVersion ?? cluster.clusterVersion,
         mostRecent: options.mostRecent ?? true,
       }).version,
-    configurationValues: typeof values === "object" ? site.json(["addon", ...id], values) : values,
+    configurationValues:
+      typeof values === "object" ? site.json(["addon", ...id], values) : values && trimmed(values),
     podIdentityAssociation: options.podIdentityAssociation,
     serviceAccountRoleArn: options.serviceAccountRoleArn,
     preserve: options.preserve ?? true,
@@ -51,14 +53,22 @@ export function createAddon(site: AwsSite, cluster: ICluster, request: AddonRequ
     checks: within(prop, checkAddon(options, state)),
   });
   const beforeCompute = options.beforeCompute ?? BEFORE_COMPUTE.includes(name);
-  const addon = { options, resource, beforeCompute, pods: podsOf(name, values) };
-  state.addons.set(name, addon);
-  checkAtSynth(site.scope, () => within(prop, checkAgainstCluster(name, addon, state)));
-  return resource;
-}
-
-function podsOf(name: string, values: EksAddonOptions["configurationValues"]): Pod[] {
+  const data = readConfiguration(values);
   const described = EKS_ADDON_PODS.get(name);
-  const data = typeof values === "string" && known(values) ? yamlData(values) : withTokensHidden(values);
-  return podsOfChart(described ?? UNDESCRIBED_PODS, described && "kube-system", data);
+  const pods = podsOfChart(described ?? UNDESCRIBED_PODS, described && "kube-system", data);
+  const addon = {
+    options,
+    resource,
+    beforeCompute,
+    pods,
+    isDescribed: described !== undefined,
+    values: data,
+  };
+  state.addons.set(name, addon);
+  if (name === "vpc-cni" && cniOf(state).isOn("ENABLE_POD_ENI")) need(state, "VPC resource controller");
+  site.check(within(prop, checkSettings(name, data, options.addonVersion)));
+  checkAtSynth(site.scope, () =>
+    within(prop, [...checkAgainstCluster(name, addon, state), ...checkNeeds(name, addon, state)]),
+  );
+  return resource;
 }

@@ -18,7 +18,7 @@ import { readOptions, readProps } from "../../terraform/props/props.js";
 import { isPlainObject, isToken } from "../../terraform/expressions/tokens.js";
 import { checkAdministrator, createAccessEntry, entriesOf } from "../access/access-entries.js";
 import type { AccessEntryOptions } from "../access/options.js";
-import { checkCni } from "./addon-checks.js";
+import { checkNetworkAddons } from "./addon-checks.js";
 import type { EksAddonOptions } from "./addon-options.js";
 import { createAddon } from "./addons.js";
 import { checkCluster, claimClusterName } from "./checks.js";
@@ -38,7 +38,12 @@ import type {
 import { createControlPlane, createEncryption, createLogGroup } from "./control-plane.js";
 import { ImportedCluster, type ClusterAttributes } from "./imported-cluster.js";
 import { createIdentityProviders, createIrsa, withoutScheme } from "./oidc.js";
-import { createClusterRules, createNodeRules, createSecurityGroups } from "./security-groups.js";
+import {
+  createClusterRules,
+  createNodeRules,
+  createSecurityGroups,
+  describeAccess,
+} from "./security-groups.js";
 import { SHAPES } from "../shapes.generated.js";
 import { checkClusterSubnets } from "./subnet-checks.js";
 import { knownSubnets } from "../../aws/known-subnets.js";
@@ -47,6 +52,8 @@ import type { FargateSelector } from "../../scheduling/nodes.js";
 import { error, propPath, withoutEffect } from "../../terraform/problem.js";
 import { checkAtSynth } from "../../terraform/synth/synth.js";
 import { report } from "../../terraform/synth/report.js";
+import { checkPodSlots } from "./pod-checks.js";
+import { supplyAutoMode, supplyControllerPolicy, supplyPrimaryGroupRules } from "./supplies.js";
 
 /** The resources of an `EksCluster`, for `addOverride` and `dependsOn`. Each is there if it was created. */
 export interface EksClusterResources {
@@ -185,6 +192,7 @@ export class EksCluster extends Construct implements ICluster {
     this.addonsTimeouts = props.addonsTimeouts;
     const state = Object.assign(clusterState(this), {
       autoMode: props.computeConfig?.enabled ? { nodePools: props.computeConfig.nodePools ?? [] } : undefined,
+      region: site.knownRegion,
       hybrid: props.remoteNetworkConfig !== undefined,
       outpost: props.outpostConfig !== undefined,
     });
@@ -276,6 +284,10 @@ export class EksCluster extends Construct implements ICluster {
       routes: knownSubnets(this, props.subnetIds).map(({ association }) => association),
       attributes: [cluster.id, ...SHARED_ATTRIBUTES.map((name) => this[name])],
     });
+    Object.assign(state, describeAccess(props, groups));
+    supplyControllerPolicy(site, props, state, role);
+    supplyPrimaryGroupRules(site, props, state);
+    supplyAutoMode(site, props, state, nodeRole);
     this.clusterIdentityProviders = createIdentityProviders(site, props, cluster.id);
     for (const [key, options] of Object.entries(entriesOf(site, props))) this.createEntry(key, options);
     for (const [key, options] of Object.entries(props.addons ?? {})) this.createAddon(key, options);
@@ -283,7 +295,8 @@ export class EksCluster extends Construct implements ICluster {
     site.check(checkTimeouts("addonsTimeouts", props.addonsTimeouts));
     checkAtSynth(this, () => [
       ...checkAdministrator(this),
-      ...checkCni(state),
+      ...checkNetworkAddons(state),
+      ...checkPodSlots(state),
       ...(Object.keys(this.clusterAddons).length > 0
         ? []
         : withoutEffect(props, ["addonsTimeouts"], "without add-ons", "Remove it.")),

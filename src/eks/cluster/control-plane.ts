@@ -77,7 +77,8 @@ export function createControlPlane(site: AwsSite, props: EksClusterProps, on: Fo
     forceUpdateVersion: props.forceUpdateVersion,
     deletionProtection: props.deletionProtection,
     enabledClusterLogTypes: props.enabledLogTypes ?? ["audit", "api", "authenticator"],
-    bootstrapSelfManagedAddons: false,
+    // A local cluster has no EKS add-ons, so this is its only source of a CNI, DNS and kube-proxy.
+    bootstrapSelfManagedAddons: outpostConfig !== undefined,
     accessConfig: {
       authenticationMode,
       // Without access entries this is the only way in, and EKS insists on it.

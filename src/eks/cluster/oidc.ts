@@ -37,10 +37,12 @@ export function createIrsa(site: AwsSite, props: EksClusterProps, url: string): 
       ? site.data(DataTlsCertificate, [], { url, provider: tlsProvider(site) }).certificates.get(0)
           .sha1Fingerprint
       : undefined;
+  const thumbprints = joinLists(fingerprint ? [fingerprint] : [], props.customOidcThumbprints);
   const provider = site.resource(IamOpenidConnectProvider, [], {
     url,
     clientIdList: joinLists(["sts.amazonaws.com"], props.openidConnectAudiences),
-    thumbprintList: joinLists(fingerprint ? [fingerprint] : [], props.customOidcThumbprints),
+    // IAM fills in an empty list, which would then differ in every plan.
+    thumbprintList: thumbprints.length > 0 ? thumbprints : undefined,
     tags: site.tagsOver({ Name: `${props.name}-eks-irsa` }),
   });
   return { provider, fingerprint };

@@ -9,6 +9,7 @@ import { isToken } from "../../terraform/expressions/tokens.js";
 import { isLibraryPart } from "../../terraform/site.js";
 import { DEPENDS_ON_RANK, type Wait, type Waiter } from "../../terraform/synth/creation-order.js";
 import { nodesOf, type ClusterState, type Workload } from "./state.js";
+import { EKS_ADDONS } from "../../versions/eks-addons.js";
 
 /** Those who wait, what they wait for, and a name that tells this from the other waits of its rule. */
 type Need = readonly [name: string, waiters: readonly Waiter[], prerequisites: readonly IConstruct[]];
@@ -26,6 +27,7 @@ const RULES: Readonly<Record<string, Rule>> = {
   "chart-namespace": chartNamespaces,
   access,
   "add-ons": addonsAfterNodes,
+  "add-on-needs": addonPrerequisites,
   "add-on-nodes": addonsAfterPools,
   cluster: workloadsAfterCluster,
   nodes: podsAfterNodes,
@@ -182,6 +184,26 @@ function* addonsAfterNodes(state: ClusterState): Iterable<Need> {
   if (awsAuth) yield ["aws-auth", addons, [awsAuth.configMap]];
 }
 
+/** EKS refuses an add-on such as adot until cert-manager runs, and an ENIConfig needs the CNI's CRD. */
+function* addonPrerequisites({ addons, workloads }: ClusterState): Iterable<Need> {
+  for (const [name, { resource }] of addons) {
+    const { needs, apiGroups } = EKS_ADDONS.get(name) ?? {};
+    if (apiGroups)
+      yield [
+        `${name}-objects`,
+        resourcesOf(workloads.filter(({ object }) => apiGroups.includes(object?.group ?? ""))),
+        [resource],
+      ];
+    if (!needs) continue;
+    const addon = addons.get(needs);
+    yield [
+      name,
+      [resource],
+      resourcesOf(addon ? [addon] : workloads.filter(({ chart }) => chart?.name === needs)),
+    ];
+  }
+}
+
 /** An add-on that only a NodePool can take would stay degraded until the apply times out. */
 function* addonsAfterPools(state: ClusterState): Iterable<Need> {
   const pools = poolsOf(state);
@@ -196,12 +218,13 @@ function* addonsAfterPools(state: ClusterState): Iterable<Need> {
 function* workloadsAfterCluster(state: ClusterState): Iterable<Need> {
   const { workloads, addons, foreign, awsAuth, nodeRules } = state;
   const waiters = resourcesOf(workloads.filter((each) => !each.beforeCompute));
+  // An add-on that waits for a chart cannot come before the charts, and before the pools that the chart may need.
+  const early = [...addons].flatMap(([name, addon]) => {
+    const needed = EKS_ADDONS.get(name)?.needs;
+    return needed && workloads.some(({ chart }) => chart?.name === needed) ? [] : addon;
+  });
   yield ["nodes", waiters, computeOf(state)];
-  yield [
-    "add-ons",
-    waiters,
-    [...[...addons.values()].map(({ resource }) => resource), ...foreign.addons.values()],
-  ];
+  yield ["add-ons", waiters, [...resourcesOf(early), ...foreign.addons.values()]];
   yield [
     "networking",
     waiters,

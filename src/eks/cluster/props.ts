@@ -42,6 +42,11 @@ export interface ComputeConfig {
   readonly enabled?: boolean;
   /** The built-in node pools to use: "general-purpose", "system". @default none */
   readonly nodePools?: readonly string[];
+  /**
+   * Whether the node role gets its access entry here. With a built-in pool, EKS creates it.
+   * @default true for a role that is created here, unless the program has an entry of the type "EC2"
+   */
+  readonly createAccessEntry?: boolean;
 }
 
 /** The addresses of hybrid nodes and their pods. */

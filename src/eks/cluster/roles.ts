@@ -99,9 +99,14 @@ export function createAutoModeNodeRole(site: AwsSite, props: EksClusterProps): R
 }
 
 export function createCniIpv6Policy(site: AwsSite): IamPolicy {
-  const describe = ["Instances", "Tags", "NetworkInterfaces", "InstanceTypes"].map(
-    (what) => `ec2:Describe${what}`,
-  );
+  const describe = [
+    "Instances",
+    "Tags",
+    "NetworkInterfaces",
+    "InstanceTypes",
+    "Subnets",
+    "SecurityGroups",
+  ].map((what) => `ec2:Describe${what}`);
   return createPolicy(site, {
     id: ["cni-ipv6"],
     prop: "createCniIpv6IamPolicy",

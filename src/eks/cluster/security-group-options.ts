@@ -22,4 +22,9 @@ export interface NodeSecurityGroupOptions extends SecurityGroupOptions {
   readonly additionalRules?: Readonly<Record<string, NodeRuleOptions>>;
   /** Whether to allow all egress, high ports between nodes, and the usual webhook ports. @default true */
   readonly enableRecommendedRules?: boolean;
+  /**
+   * Whether TCP and UDP may pass between this group and the primary one. Without the recommended rules, only DNS may.
+   * @default true once some nodes have only the one and some only the other, as a node group and Fargate do
+   */
+  readonly enablePrimaryGroupRules?: boolean;
 }

@@ -13,6 +13,7 @@ import type { AwsSite } from "../../aws/site.js";
 import { error, propPath, within, type Problems } from "../../terraform/problem.js";
 import type { EksClusterProps } from "./props.js";
 import type { ClusterRuleOptions, NodeRuleOptions } from "./security-group-options.js";
+import type { ClusterState } from "./state.js";
 
 /** A group that is created here, one that exists, or none. */
 interface Group {
@@ -75,15 +76,41 @@ export function createNodeRules(
   controlPlaneId: string,
 ): SecurityGroupRule[] {
   if (!node.resource) return [];
+  const added = optionsOf(props.nodeSecurityGroup)?.additionalRules;
+  return createRules(site, "node", node.resource, controlPlaneId, builtInNodeRules(props), added);
+}
+
+/** What the checks of nodes and pods know of the security groups and the endpoint. */
+export function describeAccess(
+  props: EksClusterProps,
+  { node }: SecurityGroups,
+): Pick<ClusterState, "nodeSecurityGroup" | "apiAccess"> {
+  const rules = Object.values({
+    ...builtInNodeRules(props),
+    ...optionsOf(props.nodeSecurityGroup)?.additionalRules,
+  });
+  const isPublicOnly = props.endpointPrivateAccess === false;
+  const hasMoreRules =
+    isExisting(props.securityGroup) ||
+    Object.keys(optionsOf(props.securityGroup)?.additionalRules ?? {}).length > 0;
+  return {
+    nodeSecurityGroup: node.resource && { resource: node.resource, rules },
+    apiAccess: {
+      publicOnly: isPublicOnly ? (props.endpointPublicAccessCidrs ?? ["0.0.0.0/0"]) : undefined,
+      admitsOnlyOwnGroups: !isPublicOnly && !hasMoreRules && !props.additionalSecurityGroupIds?.length,
+    },
+  };
+}
+
+function builtInNodeRules(props: EksClusterProps): Rules {
   const options = optionsOf(props.nodeSecurityGroup);
-  const builtIn: Rules = {
+  return {
     ingress_cluster_443: fromControlPlane(443, "Cluster API to node groups"),
     ingress_cluster_kubelet: fromControlPlane(10250, "Cluster API to node kubelets"),
     ingress_self_coredns_tcp: { ...port(53, "Node to node CoreDNS"), self: true },
     ingress_self_coredns_udp: { ...port(53, "Node to node CoreDNS UDP"), self: true, protocol: "udp" },
     ...(options?.enableRecommendedRules !== false && recommendedRules(props)),
   };
-  return createRules(site, "node", node.resource, controlPlaneId, builtIn, options?.additionalRules);
 }
 
 function recommendedRules({ ipFamily }: EksClusterProps): Rules {

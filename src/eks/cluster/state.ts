@@ -16,6 +16,10 @@ import type { Waiter } from "../../terraform/synth/creation-order.js";
 import type { AccessEntryOptions } from "../access/options.js";
 import type { EksAddonOptions } from "./addon-options.js";
 import type { ICluster } from "./interface.js";
+import type { SecurityGroup } from "@cdktf/provider-aws/lib/security-group/index.js";
+import type { Launcher } from "../../aws/disk-rules.js";
+import type { Machines } from "../nodes/machines.js";
+import type { NodeRule } from "./open-ports.js";
 
 /** A node group or a Fargate profile, in any stack. */
 export interface Compute {
@@ -44,6 +48,10 @@ export interface InstalledAddon {
   readonly resource: TerraformResource;
   readonly beforeCompute: boolean;
   readonly pods: readonly Pod[];
+  /** Whether those are its real pods, and not a stand-in for an add-on that the tables lack. */
+  readonly isDescribed: boolean;
+  /** Its configuration as data, with a symbol for whatever synth does not know. */
+  readonly values: unknown;
 }
 
 /** A Helm release or a Kubernetes object. */
@@ -52,7 +60,14 @@ export interface Workload {
   /** The namespace that has to exist for it. */
   readonly namespace?: string;
   /** Of an object. Its group is "" for the core API. */
-  readonly object?: { readonly group: string; readonly kind: string; readonly name: string };
+  readonly object?: {
+    readonly group: string;
+    readonly version?: string;
+    readonly kind: string;
+    readonly name: string;
+  };
+  /** Of a release. */
+  readonly chart?: { readonly name: string; readonly version?: string };
   /** The pods that it runs. Ask at synth, since its values may change until then. */
   readonly pods?: () => readonly Pod[];
   /** The service accounts of those pods. Undefined for a chart whose accounts are not known. */
@@ -109,6 +124,8 @@ export interface ClusterState {
   created?: CreatedCluster;
   /** The built-in pools of Auto Mode, which also brings networking, DNS and the Pod Identity agent. */
   autoMode?: { readonly nodePools: readonly string[] };
+  /** Its region, if synth knows it. */
+  region?: string;
   /** Nodes outside AWS may join. */
   hybrid?: boolean;
   /** A local cluster on Outposts has no add-ons, managed node groups or Fargate. */
@@ -119,7 +136,21 @@ export interface ClusterState {
   awsAuth?: { readonly configMap: TerraformResource; readonly read: Waiter };
   /** Found anew at each synth. */
   foreign: ForeignParts;
-  /** Security group rules that nodes need, and that the control plane cannot wait for. */
+  /** The node security group, if this app creates it. */
+  nodeSecurityGroup?: { readonly resource: SecurityGroup; readonly rules: readonly NodeRule[] };
+  /** Who can reach the API server. `publicOnly` is the allow-list of a cluster with no private endpoint. */
+  apiAccess?: { readonly publicOnly?: readonly string[]; readonly admitsOnlyOwnGroups: boolean };
+  karpenter?: { readonly needsDns: () => boolean; readonly launcher?: Launcher };
+  /** Nodes of every kind, as they are launched. */
+  readonly machines: Machines[];
+  /** The pods of the add-ons' charts and of Karpenter's. Ask at synth. */
+  readonly chartPods: (() => readonly Pod[])[];
+  /** The names of the charts that are only listed, for GitOps. */
+  readonly gitOpsCharts: Set<string>;
+  /** The principals of the access entries. */
+  readonly principals: Set<string>;
+  readonly needs: Set<Need>;
+  /** Rules and permissions that nodes need, and that the control plane cannot wait for. */
   readonly nodeRules: TerraformResource[];
   readonly access: Access[];
   /** EKS add-ons, by name. */
@@ -136,20 +167,23 @@ export interface ClusterState {
 export function newClusterState(cluster: ICluster): ClusterState {
   const lists = {
     nodeRules: [],
+    machines: [],
+    chartPods: [],
     access: [],
     compute: [],
     fargateSelectors: [],
     workloads: [],
     serviceAccountRoles: [],
   };
-  return { cluster, ...lists, foreign: noForeignParts(), addons: new Map(), followers: new Map() };
+  const sets = { gitOpsCharts: new Set<string>(), principals: new Set<string>(), needs: new Set<Need>() };
+  return { cluster, ...lists, ...sets, foreign: noForeignParts(), addons: new Map(), followers: new Map() };
 }
 
 export function noForeignParts(): ForeignParts {
   return { compute: [], access: [], addons: new Map() };
 }
 
-export type Topic = "Fargate profiles" | `namespace ${string}`;
+export type Topic = "Fargate profiles" | "needs" | `namespace ${string}`;
 
 /**
  * Calls `update` whenever something of the topic is declared later. That is how a construct whose resources
@@ -163,6 +197,21 @@ export function follow({ followers }: ClusterState, topic: Topic, update: () => 
 
 export function announce({ followers }: ClusterState, topic: Topic): void {
   for (const update of followers.get(topic) ?? []) update();
+}
+
+/** What some construct asks of the cluster: for the security group that its nodes have alone, or to leave a part to it. */
+export type Need =
+  | "node security group"
+  | "primary group"
+  | "primary group for Fargate"
+  | "no rules between the groups"
+  | "no rules for Fargate"
+  | "own entry for Auto Mode"
+  | "VPC resource controller";
+
+export function need(state: ClusterState, what: Need): void {
+  state.needs.add(what);
+  announce(state, "needs");
 }
 
 /** All nodes of the cluster. Where there may be more than the program shows, one entry stands for those. */

@@ -1,7 +1,7 @@
 // Whether a cluster fits the subnets that it is given.
 import type { IConstruct } from "constructs";
 import { overlaps, parseCidr } from "../../aws/cidr.js";
-import { checkOneVpc, knownSubnets, zonesOf } from "../../aws/known-subnets.js";
+import { checkOneVpc, knownSubnets, zonesOf, ZONES_WITHOUT_EKS } from "../../aws/known-subnets.js";
 import { error, type Problems } from "../../terraform/problem.js";
 import { remoteBlocks } from "./checks.js";
 import type { EksClusterProps } from "./props.js";
@@ -13,6 +13,15 @@ export function* checkClusterSubnets(scope: IConstruct, props: EksClusterProps):
   const zones = zonesOf(scope, props[prop] ?? []);
   if (!props.outpostConfig && zones.length > 1 && new Set(zones).size === 1)
     yield error(prop, "has subnets of only one zone.", "The control plane needs subnets in two zones.");
+
+  // The EKS guide, "Subnet requirements for clusters".
+  const barred = knownSubnets(scope, props[prop]).find(({ zone }) =>
+    ZONES_WITHOUT_EKS.includes(String(zone)),
+  );
+  if (barred && !props.outpostConfig) {
+    const cause = `has a subnet in ${barred.zone}, from the azs of ${barred.vpc.path}, where EKS refuses a control plane.`;
+    yield error(prop, cause, "Choose another zone, or leave that subnet out of controlPlaneSubnetIds.");
+  }
 
   const vpc = knownSubnets(scope, props[prop])[0]?.vpc;
   if (!vpc) return;

@@ -21,6 +21,8 @@ import { claimName, identify } from "./identity.js";
 import { outputsOf } from "./outputs.js";
 import { fargateNodes, type FargateSelector } from "../../scheduling/nodes.js";
 import { announce } from "../cluster/state.js";
+import { registerMachines } from "../nodes/register.js";
+import { byIds } from "../nodes/selections.js";
 
 /** Which pods run on Fargate. EKS cannot change a profile, so a new name, selector or subnet replaces it. */
 export interface FargateProfileOptions extends AwsProps {
@@ -108,9 +110,17 @@ export class FargateProfile extends Construct {
       dependsOn: role.grants,
     });
     const state = clusterState(cluster);
+    const nodes = fargateNodes(this.node.path, holdsToken(selectors) ? undefined : selectors);
+    registerMachines(cluster, {
+      kind: "fargate",
+      scope: this,
+      nodes,
+      subnets: byIds("subnetIds", props.subnetIds ?? cluster.subnetIds),
+      securityGroups: state.created && byIds("", [cluster.clusterPrimarySecurityGroupId]),
+    });
     state.compute.push({
       construct: this,
-      nodes: fargateNodes(this.node.path, holdsToken(selectors) ? undefined : selectors),
+      nodes,
       resource: site.guard(fargateProfile),
       roleArn: role.arn,
       hasAccessEntry: cluster.authenticationMode !== "CONFIG_MAP",

@@ -39,6 +39,8 @@ export interface NodeTemplate {
   readonly resource?: LaunchTemplate;
   readonly placementGroup?: PlacementGroup;
   readonly securityGroup?: SecurityGroup;
+  /** Those that a template which is created here names. */
+  readonly securityGroupIds?: readonly string[];
   readonly securityGroupRules: readonly TerraformResource[];
 }
 
@@ -85,6 +87,7 @@ export function nodeTemplate(site: AwsSite, request: TemplateRequest): NodeTempl
     resource,
     placementGroup,
     securityGroup: own?.group,
+    securityGroupIds,
     securityGroupRules: own?.rules ?? [],
   };
 }
@@ -129,7 +132,8 @@ function instanceSettings(props: InstanceOptions): PartConfig<LaunchTemplateConf
         ebs: ebs && {
           ...ebs,
           deleteOnTermination: ebs.deleteOnTermination?.toString(),
-          encrypted: ebs.encrypted?.toString(),
+          // EC2 refuses a key without this.
+          encrypted: (ebs.encrypted ?? (ebs.kmsKeyId === undefined ? undefined : true))?.toString(),
         },
       })),
     ),

@@ -25,6 +25,9 @@ import { createNodeRole, nodeVersion, sizesOf } from "./node-group.js";
 import { outputsOf } from "./outputs.js";
 import { buildUserData } from "./user-data/build.js";
 import { managedNodes } from "./describe-nodes.js";
+import { managedMachines } from "./describe-machines.js";
+import { registerMachines } from "../nodes/register.js";
+import { describeRole } from "../nodes/roles.js";
 
 export interface EksManagedNodeGroupResources extends NodeGroupResources {
   readonly nodeGroup: EksNodeGroup;
@@ -67,9 +70,12 @@ export class EksManagedNodeGroup extends NodeGroupBase {
     });
     const template = createTemplate(site, props, identity);
     const nodeGroup = createNodeGroup(site, props, identity, role, template);
+    const nodes = managedNodes(this.node.path, props);
+    const nodeRole = describeRole(role, "iamRole", props.iamRole, { accessProp: "", isAdmitted: true });
+    registerMachines(props.cluster, managedMachines(props, { scope: this, nodes, role: nodeRole, template }));
     clusterState(props.cluster).compute.push({
       construct: this,
-      nodes: managedNodes(this.node.path, props),
+      nodes,
       resource: nodeGroup,
       roleArn: role.arn,
       hasAccessEntry: props.cluster.authenticationMode !== "CONFIG_MAP",

@@ -85,11 +85,8 @@ export function* checkNodeVersion(cluster: ICluster, version: string | undefined
 }
 
 export function* checkSubnets(props: NodeGroupOptions & { readonly cluster: ICluster }): Problems {
-  const { networkInterfaces = [], subnetIds = props.cluster.subnetIds } = props;
-  const asked = networkInterfaces
-    .map((each) => each.associatePublicIpAddress)
-    .find((each) => each !== undefined);
-  yield* checkComputeSubnets(props, asked);
+  const { subnetIds = props.cluster.subnetIds } = props;
+  yield* checkComputeSubnets(props);
   const isPlaced = props.createPlacementGroup ?? props.enableEfaSupport;
   if (!isPlaced || (known(subnetIds)?.length ?? 1) < 2 || props.placement?.availabilityZone) return;
   const cause = "holds several subnets, but the group's placement group lies in one zone.";

@@ -31,6 +31,9 @@ import {
 import type { SelfManagedNodeGroupProps as Props } from "./self-managed-node-group-options.js";
 import { buildUserData } from "./user-data/build.js";
 import { selfManagedNodes } from "./describe-nodes.js";
+import { selfManagedMachines } from "./describe-machines.js";
+import { registerMachines } from "../nodes/register.js";
+import { describeRole } from "../nodes/roles.js";
 
 export interface SelfManagedNodeGroupResources extends NodeGroupResources {
   readonly autoscalingGroup?: AutoscalingGroup;
@@ -115,9 +118,16 @@ export class SelfManagedNodeGroup extends NodeGroupBase {
     this.autoscalingGroupAvailabilityZones = group?.availabilityZones;
     this.autoscalingGroupVpcZoneIdentifier = group?.vpcZoneIdentifier;
     site.guard(group ?? template.resource);
+    const nodes = selfManagedNodes(this.node.path, props);
+    const access = { accessProp: "createAccessEntry", isAdmitted: accessEntry !== undefined };
+    const nodeRole = role && describeRole(role, "iamRole", props.iamRole, access);
+    registerMachines(
+      props.cluster,
+      selfManagedMachines(props, { scope: this, nodes, role: nodeRole, template }),
+    );
     clusterState(props.cluster).compute.push({
       construct: this,
-      nodes: selfManagedNodes(this.node.path, props),
+      nodes,
       resource: group,
       accessEntry,
       roleArn: role?.arn,

@@ -1,5 +1,5 @@
 // Whether a node group or Fargate profile fits the subnets that it is given.
-import { checkOneVpc, checkInternetAccess, knownSubnets } from "../../aws/known-subnets.js";
+import { checkOneVpc, knownSubnets } from "../../aws/known-subnets.js";
 import { error, type Problems } from "../../terraform/problem.js";
 import type { ICluster } from "../cluster/interface.js";
 import { clusterState } from "../cluster/registry.js";
@@ -9,10 +9,9 @@ interface ComputeProps {
   readonly subnetIds?: readonly string[];
 }
 
-export function* checkComputeSubnets(props: ComputeProps, hasPublicAddress?: boolean): Problems {
+export function* checkComputeSubnets(props: ComputeProps): Problems {
   const { cluster, subnetIds } = props;
   if (subnetIds) yield* checkOneVpc(cluster, "subnetIds", subnetIds, homeOf(cluster));
-  yield* checkInternetAccess(cluster, "subnetIds", subnetIds ?? cluster.subnetIds, hasPublicAddress);
 }
 
 export function* checkFargateSubnets(props: ComputeProps): Problems {

@@ -41,6 +41,7 @@ export function createAwsSide(site: AwsSite, props: Settled, podLabels: Record<s
     nodeRoleArn: nodes.role.arn,
     queueArn: interruption.arn,
     ssmParameterArns: props.amiIdSsmParameterArns,
+    hasSpotRole: props.createSpotServiceLinkedRole,
   });
   const role = createControllerRole(site, props, identity, statements);
   identity.bind(role);

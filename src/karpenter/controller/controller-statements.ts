@@ -11,6 +11,7 @@ interface ControllerScope {
   readonly nodeRoleArn: string;
   readonly queueArn?: string;
   readonly ssmParameterArns?: readonly string[];
+  readonly hasSpotRole?: boolean;
 }
 
 /** The rights in three groups, each of which fits a managed policy. The keys are parts of addresses. */
@@ -120,6 +121,11 @@ function instanceProfileStatements(scope: ControllerScope): IamStatement[] {
     StringEquals: { ...owned(scope), "aws:ResourceTag/topology.kubernetes.io/region": scope.region },
     StringLike: { "aws:ResourceTag/karpenter.k8s.aws/ec2nodeclass": "*" },
   };
+  // EC2 creates this role at an account's first Spot request, if the caller may. Without it no Spot node launches.
+  const spotRole = `arn:${scope.partition}:iam::${scope.accountId}:role/aws-service-role/spot.amazonaws.com/*`;
+  const createSpotRole = allow("AllowSpotServiceLinkedRole", "iam:CreateServiceLinkedRole", spotRole, {
+    StringEquals: { "iam:AWSServiceName": "spot.amazonaws.com" },
+  });
   const changes = [
     "iam:AddRoleToInstanceProfile",
     "iam:RemoveRoleFromInstanceProfile",
@@ -137,6 +143,7 @@ function instanceProfileStatements(scope: ControllerScope): IamStatement[] {
     allow("AllowScopedInstanceProfileActions", changes, profiles, ofClass),
     allow("AllowInstanceProfileReadActions", "iam:GetInstanceProfile", profiles),
     allow("AllowUnscopedInstanceProfileListAction", "iam:ListInstanceProfiles", "*"),
+    ...(scope.hasSpotRole ? [] : [createSpotRole]),
   ];
 }
 

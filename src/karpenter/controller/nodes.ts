@@ -13,9 +13,10 @@ import { trustServices } from "../../aws/statements.js";
 import { parentName, clusterState } from "../../eks/cluster/registry.js";
 import { cniPolicies } from "../../eks/compute/node-role.js";
 import { error, withoutEffect, type Problems } from "../../terraform/problem.js";
-import { follow } from "../../eks/cluster/state.js";
+import { follow, need } from "../../eks/cluster/state.js";
 import { checkAtSynth } from "../../terraform/synth/synth.js";
 import type { KarpenterProps } from "../props.js";
+import { TerraformStack } from "cdktf";
 
 /** What the nodes that Karpenter launches need in AWS. */
 export interface Nodes {
@@ -151,6 +152,9 @@ function createFargateRules(site: AwsSite, props: KarpenterProps): SecurityGroup
     });
   const rules: SecurityGroupRule[] = [];
   const state = clusterState(cluster);
+  // These take the place of the cluster's own rules, unless they come only with a later stack.
+  const isAtHome = TerraformStack.of(site.scope) === TerraformStack.of(state.cluster);
+  if (wanted === false) need(state, "no rules for Fargate");
   const update = (): void => {
     if (rules.length > 0 || !(wanted ?? cluster.fargateSelectors.length + state.fargateSelectors.length > 0))
       return;
@@ -158,6 +162,7 @@ function createFargateRules(site: AwsSite, props: KarpenterProps): SecurityGroup
       allowAll("fargate-to-nodes", nodes, fargate, "Fargate pods to nodes"),
       allowAll("nodes-to-fargate", fargate, nodes, "Nodes to Fargate pods"),
     );
+    if (isAtHome) need(state, "no rules between the groups");
   };
   update();
   follow(state, "Fargate profiles", update);

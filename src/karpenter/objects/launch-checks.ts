@@ -53,6 +53,21 @@ export function* checkLaunch(spec: Ec2NodeClassSpec, props: KarpenterProps, node
   yield* checkParameters(spec, props);
 }
 
+/** Adding them here would make every node of the class drift, so that is left to the user. */
+export function* checkInstanceTags({ tags = {} }: Ec2NodeClassSpec, props: KarpenterProps): Problems {
+  const missing = Object.entries(props.tags ?? {}).flatMap(([key, value]) =>
+    value === null || Object.hasOwn(tags, key) ? [] : key,
+  );
+  if (missing.length === 0 || holdsToken(Object.keys(tags)) || isToken(tags)) return;
+  const cause = `lacks ${missing.join(", ")} of Karpenter's own tags, which do not reach the instances and their volumes.`;
+  yield warning(
+    "karpenter-instance-tags",
+    "tags",
+    cause,
+    "Add them here. On a live class that replaces its nodes.",
+  );
+}
+
 /** Karpenter accepts a field whose feature gate is off, and ignores it. */
 export function* checkGate(
   prop: string,

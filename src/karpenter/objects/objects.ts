@@ -14,7 +14,7 @@ import { keyedChild } from "../../terraform/site.js";
 import { isToken, known } from "../../terraform/expressions/tokens.js";
 import { isAtLeast } from "../../versions/version.js";
 import { valueAt } from "../controller/chart-values.js";
-import { checkGate, checkLaunch, checkRole } from "./launch-checks.js";
+import { checkGate, checkInstanceTags, checkLaunch, checkRole } from "./launch-checks.js";
 import { checkNodeClass, familyOf } from "./node-class-checks.js";
 import type { Ec2NodeClassSpec } from "./node-class-spec.js";
 import { checkNodePool } from "./node-pool-checks.js";
@@ -24,6 +24,10 @@ import type { KarpenterProps } from "../props.js";
 import type { Constraint } from "./requirements.js";
 import { SHAPES } from "../shapes.generated.js";
 import { byRule, ruleError } from "./spec-rules.js";
+import { optionsOf } from "../../aws/options.js";
+import type { Role } from "../../aws/role.js";
+import { registerNodeObject } from "../../eks/nodes/objects.js";
+import { grantDiskKeys } from "./disk-keys.js";
 
 /** A NodePool, an EC2NodeClass or another of Karpenter's objects. Put it in a `dependsOn` to come after it. */
 export class KarpenterObject extends Construct {
@@ -55,6 +59,7 @@ interface RawObject {
 interface Installation {
   readonly props: KarpenterProps;
   readonly nodes: Nodes;
+  readonly controller: Role;
   /** The controller's release. With `gitOps` there is none, and the objects are only listed. */
   readonly release?: Dependency;
   readonly manifests: Values[];
@@ -90,10 +95,14 @@ export class Objects {
       this.checkTyped(object) ?? [
         ...checkNodeClass(spec, props.version),
         ...checkLaunch(spec, props, nodes.role),
+        ...checkInstanceTags(spec, props),
       ],
     );
     this.families.set(object, familyOf(spec));
-    this.apply(object, manifestOf(object, "karpenter.k8s.aws/v1", { ...this.classDefaults(spec), ...spec }));
+    this.apply(
+      object,
+      manifestOf(object, "karpenter.k8s.aws/v1", { ...this.classDefaults(spec), ...encrypted(spec) }),
+    );
   }
 
   addNodePool(object: KarpenterObject, nodeClass: KarpenterObject | string, input: NodePoolSpec): void {
@@ -116,7 +125,7 @@ export class Objects {
     const nodeClassRef = { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name };
     const template = { ...spec.template, spec: { ...spec.template.spec, nodeClassRef } };
     const [os] = this.constraintsOf(nodeClass)[0]?.values ?? [];
-    this.apply(object, manifestOf(object, "karpenter.sh/v1", { ...spec, template }), {}, os);
+    this.apply(object, manifestOf(object, "karpenter.sh/v1", { ...spec, template }), { nodeOs: os });
   }
 
   addManifest(object: KarpenterObject, input: RawObject): void {
@@ -141,16 +150,19 @@ export class Objects {
       if (typeof role === "string") report(object, within("spec", checkRole(role, props, nodes.role)));
       this.families.set(object, undefined);
     }
-    this.apply(object, manifest, options);
+    this.apply(object, manifest, { options, specProp: "spec" });
   }
 
   private apply(
     object: KarpenterObject,
     manifest: Values,
-    options: ManifestOptions = {},
-    nodeOs?: string,
+    {
+      options,
+      nodeOs,
+      specProp = "",
+    }: { options?: ManifestOptions; nodeOs?: string; specProp?: string } = {},
   ): void {
-    const { props, release, manifests } = this.installation;
+    const { props, controller, release, manifests } = this.installation;
     if (isToken(object.name)) {
       report(object, [
         error(
@@ -161,8 +173,21 @@ export class Objects {
       ]);
     }
     manifests.push(manifest);
+    registerNodeObject(props.cluster, { scope: object, prop: specProp }, manifest);
+    const grant =
+      controller.resource && optionsOf(props.iamPolicy)
+        ? grantDiskKeys(
+            () => new AwsSite(object, { provider: props.provider, region: props.region }, props.cluster),
+            controller,
+            manifest.spec,
+          )
+        : undefined;
     if (!release) return;
-    const site = new AwsSite(object, { dependsOn: [release], provider: props.provider }, props.cluster);
+    const site = new AwsSite(
+      object,
+      { dependsOn: grant ? [release, grant] : [release], provider: props.provider },
+      props.cluster,
+    );
     object.resources.manifest = site.guard(
       createManifest(site, props.cluster, [], manifest, options, nodeOs),
     );
@@ -220,6 +245,16 @@ export class Objects {
       yield ruleError("node-class", "template.spec.nodeClassRef.name", cause, "Remove nodeClassRef.");
     }
   }
+}
+
+/** EC2 refuses a key for a volume that is not said to be encrypted. */
+function encrypted(spec: Ec2NodeClassSpec): Ec2NodeClassSpec {
+  const blockDeviceMappings = spec.blockDeviceMappings?.map((disk) =>
+    disk.ebs?.kmsKeyID === undefined
+      ? disk
+      : { ...disk, ebs: { ...disk.ebs, encrypted: disk.ebs.encrypted ?? true } },
+  );
+  return blockDeviceMappings ? { ...spec, blockDeviceMappings } : spec;
 }
 
 function manifestOf({ kind, name }: KarpenterObject, apiVersion: string, spec: Values): Values {

@@ -5,6 +5,7 @@ import { nearest } from "../../terraform/props/suggestion.js";
 import { holdsToken } from "../../terraform/expressions/tokens.js";
 import type { NodeRequirement } from "./node-pool-spec.js";
 import { ruleError } from "./spec-rules.js";
+import { CLOSED_LABELS } from "../../eks/nodes/objects.js";
 
 /** A requirement, or a label or an image family that acts as one, with where it came from. */
 export interface Constraint extends NodeRequirement {
@@ -21,13 +22,6 @@ const RENAMED = new Map([
   ["beta.kubernetes.io/instance-type", INSTANCE_TYPE],
   ["failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"],
   ["failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"],
-]);
-
-/** Labels that every node has, with one of these values. */
-const CLOSED_SETS = new Map([
-  ["karpenter.sh/capacity-type", ["spot", "on-demand", "reserved"]],
-  ["kubernetes.io/arch", ["amd64", "arm64"]],
-  ["kubernetes.io/os", ["linux", "windows"]],
 ]);
 
 /** Finds constraints that no node can meet together. One with a token takes no part. */
@@ -49,7 +43,7 @@ function* checkKey(key: string, group: readonly Constraint[]): Problems {
   const others = group.slice(0, -1).map(({ prop }) => prop);
   const together = others.length > 0 ? `, together with ${others.join(" and ")},` : "";
   const result = left === 0 ? "no value" : `fewer than the ${wanted} values that minValues asks`;
-  const choices = CLOSED_SETS.get(key) ?? [];
+  const choices = CLOSED_LABELS.get(key) ?? [];
   const meant = last.values
     ?.filter((value) => !choices.includes(value))
     .map((value) => nearest(value, choices))[0];
@@ -85,7 +79,7 @@ function countValues(key: string, group: readonly Constraint[]): number {
 
 /** The values that are left, where the label or an `In` limits them to a list. */
 function listedValues(key: string, group: readonly Constraint[] = []): string[] | undefined {
-  const candidates = CLOSED_SETS.get(key) ?? group.find(({ operator }) => operator === "In")?.values;
+  const candidates = CLOSED_LABELS.get(key) ?? group.find(({ operator }) => operator === "In")?.values;
   return candidates && [...new Set(candidates)].filter((value) => group.every((each) => admits(each, value)));
 }
 

@@ -8,9 +8,10 @@ import type { Site } from "../../../terraform/site.js";
 import { isToken } from "../../../terraform/expressions/tokens.js";
 import type { ICluster } from "../../cluster/interface.js";
 import type { AmiFamily } from "../ami.js";
-import { checkUserData, checkUserDataSize } from "./checks.js";
+import { checkUserData, checkUserDataSize, USER_DATA_PROPS } from "./checks.js";
 import type { JoinDetails, UserDataOptions } from "./options.js";
 import { renderUserData } from "./render.js";
+import { clusterState } from "../../cluster/registry.js";
 
 interface Request {
   readonly cluster: ICluster;
@@ -36,7 +37,12 @@ export function buildUserData(site: Site, request: Request): string | undefined 
 
 function joinDetails({ cluster, options }: Request): JoinDetails {
   const addresses = tf`concat([cidrhost(${cluster.clusterServiceCidr}, 10)], ${options.additionalClusterDnsIps ?? []})`;
+  // User data that sets this up already stays as it is, so that its nodes are not replaced.
+  const own = JSON.stringify(USER_DATA_PROPS.map((name) => options[name]));
+  const isLocal =
+    clusterState(cluster).outpost && !/enableOutpost|--enable-local-outpost|--cluster-id/.test(own);
   return {
+    outpostClusterId: isLocal ? cluster.clusterId : undefined,
     name: cluster.clusterName,
     endpoint: cluster.clusterEndpoint,
     certificateAuthority: cluster.clusterCertificateAuthorityData,

@@ -63,4 +63,6 @@ export interface JoinDetails {
   readonly serviceCidr: string;
   /** The cluster's DNS address, then any others, as a TOML array. */
   readonly dnsIps: string;
+  /** The id of a local cluster on Outposts, by which its nodes log in. */
+  readonly outpostClusterId?: string;
 }

@@ -39,6 +39,7 @@ function al2023(options: UserDataOptions, join?: JoinDetails, fromTemplate?: str
     `    apiServerEndpoint: ${join.endpoint}`,
     `    certificateAuthority: ${join.certificateAuthority}`,
     `    cidr: ${join.serviceCidr}`,
+    ...(join.outpostClusterId ? ["    enableOutpost: true", `    id: ${join.outpostClusterId}`] : []),
   );
   return multipart([
     ...before,
@@ -50,11 +51,14 @@ function al2023(options: UserDataOptions, join?: JoinDetails, fromTemplate?: str
 function al2(options: UserDataOptions, join?: JoinDetails): string {
   const { preBootstrapUserData: before = "", postBootstrapUserData: after = "" } = options;
   if (!join) return before && multipart([{ contentType: "text/x-shellscript", content: before }], "//");
+  const outpost = join.outpostClusterId
+    ? ` --enable-local-outpost true --cluster-id ${join.outpostClusterId}`
+    : "";
   const bootstrap = lines(
     `B64_CLUSTER_CA=${join.certificateAuthority}`,
     `API_SERVER_URL=${join.endpoint}`,
     `/etc/eks/bootstrap.sh ${join.name} ${options.bootstrapExtraArgs ?? ""} --b64-cluster-ca $B64_CLUSTER_CA --apiserver-endpoint $API_SERVER_URL \\`,
-    `  --ip-family ${join.ipFamily} --service-${join.ipFamily}-cidr ${join.serviceCidr}`,
+    `  --ip-family ${join.ipFamily} --service-${join.ipFamily}-cidr ${join.serviceCidr}${outpost}`,
   );
   return lines("#!/bin/bash", "set -e") + wholeLines(before) + bootstrap + after;
 }

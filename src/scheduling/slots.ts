@@ -1,0 +1,53 @@
+import { countOf, type Nodes } from "./nodes.js";
+import type { Pod } from "./pods.js";
+
+/** Pods, and all nodes that may take them. */
+export interface Demand {
+  readonly pod: Pod;
+  readonly places: readonly Nodes[];
+}
+
+export interface Shortage {
+  readonly nodes: readonly Nodes[];
+  readonly slots: number;
+  readonly needed: number;
+  /** The names of the pods that were counted. */
+  readonly pods: readonly string[];
+}
+
+/** Finds nodes that have fewer pod slots than the pods which can run nowhere else. `slotsOf` gives those of one node. */
+export function shortageOfSlots(
+  demands: readonly Demand[],
+  slotsOf: (nodes: Nodes) => number | undefined,
+): Shortage | undefined {
+  const seen = new Set<string>();
+  for (const { pod, places } of demands) {
+    const key = places.map(({ name }) => name).join();
+    if (pod.isDaemonSet || places.length === 0 || seen.has(key)) continue;
+    seen.add(key);
+    const slots = places.reduce(
+      (sum, nodes) =>
+        sum + (nodes.count === undefined ? Infinity : nodes.count * (slotsOf(nodes) ?? Infinity)),
+      0,
+    );
+    if (slots === Infinity) continue;
+    const here = new Set(places);
+    const counts = demands.map(({ pod: other, places: its }) => {
+      const shared = its.filter((nodes) => here.has(nodes));
+      if (other.isDaemonSet) return { name: other.name, count: countOf(shared) };
+      return {
+        name: other.name,
+        count: its.length > 0 && shared.length === its.length ? (other.replicas ?? 0) : 0,
+      };
+    });
+    const needed = counts.reduce((sum, { count }) => sum + count, 0);
+    if (needed > slots)
+      return {
+        nodes: places,
+        slots,
+        needed,
+        pods: counts.filter(({ count }) => count > 0).map(({ name }) => name),
+      };
+  }
+  return undefined;
+}
