@@ -20,7 +20,8 @@ it.each(sample.map(([declarations]) => [declarations]))(
   async (declarations) => {
     for (const stack of build(declarations)) {
       const { stdout } = await workspace(stack).run(["validate", "-json"]);
-      expect(JSON.parse(stdout).diagnostics).toEqual([]);
+      const summaries = JSON.parse(stdout).diagnostics.map(({ summary }: any) => summary);
+      expect(summaries).toEqual(["Provider development overrides are in effect"]);
     }
   },
 );

@@ -1,12 +1,21 @@
 // Every role of the five stacks and of the add-ons, as Terraform wrote it, before a real IAM simulator.
 import { afterAll, beforeAll, describe as group, expect, it } from "vitest";
-import { AwsEbsCsiDriver, CertManager, ClusterAutoscaler, type EksCluster } from "../../src/index.js";
+import {
+  AwsEbsCsiDriver,
+  AwsLoadBalancerController,
+  CertManager,
+  ClusterAutoscaler,
+  FargateFluentBit,
+  type EksCluster,
+} from "../../src/index.js";
 import { type Sandbox, startSandbox } from "../sandbox/index.js";
 import { readyStack, STACK_NAMES } from "../stacks/ready-stacks.js";
 import { arn, calls, type Owner, type Software } from "./calls.js";
 import { type Deployment, deployRoles, type Role } from "./deployed-roles.js";
 import { ACCOUNT, areAllowed, describe, type Question } from "./simulator.js";
 import * as software from "./software.js";
+import { addFromCatalog } from "../addons/all.js";
+import * as addOns from "./add-ons.js";
 
 const ZONE = "arn:aws:route53:::hostedzone/Z0PUBLICEXAMPLE";
 
@@ -34,7 +43,7 @@ const rke2Node: Software = {
 const USERS: [RegExp, string, Software[]][] = [
   [/^eks__cluster$/, "eks", [software.eksControlPlane]],
   [/node-group__|^karpenter__node$/, "ec2", [software.eksNode]],
-  [/fargate-profile__/, "eks-fargate-pods", [software.imagePulls]],
+  [/fargate-profile__/, "eks-fargate-pods", [software.imagePulls, addOns.fluentBit]],
   [/^karpenter__controller$/, "pods.eks", [software.karpenter]],
   [/^aws-load-balancer-controller$/, "pods.eks", [software.loadBalancerController]],
   [/^ebs-csi-driver$/, "pods.eks", [software.ebsDriver]],
@@ -43,6 +52,14 @@ const USERS: [RegExp, string, Software[]][] = [
   [/^external-dns$/, "pods.eks", [software.externalDns]],
   [/^cert-manager$/, "pods.eks", [software.certManager]],
   [/^external-secrets$/, "pods.eks", [software.externalSecrets]],
+  [/^aws_for_fluentbit$/, "pods.eks", [addOns.fluentBit]],
+  [/^aws_cloudwatch_metrics$/, "", [addOns.cloudwatchAgent]],
+  [/^aws_fsx_csi_driver$/, "pods.eks", [addOns.fsxDriver]],
+  [/^aws_gateway_api_controller$/, "pods.eks", [addOns.gatewayController]],
+  [/^aws_node_termination_handler$/, "pods.eks", [addOns.terminationHandler]],
+  [/^aws_privateca_issuer$/, "pods.eks", [addOns.privateCaIssuer]],
+  [/^accelerators$/, "pods.eks", [addOns.globalAccelerators]],
+  [/^velero$/, "pods.eks", [addOns.velero]],
   [/^(rke2|agents)__node$/, "ec2", [rke2Node]],
   // It is for a person, and has no permissions in AWS.
   [/^break-glass$/, "", []],
@@ -54,9 +71,22 @@ const CLOUD_ENABLED: Record<string, Software[]> = {
 
 function stackOf(name: string) {
   const stack = readyStack(name);
-  if (name !== "karpenter") return stack;
+  if (!name.startsWith("karpenter")) return stack;
   // The add-ons that no ready stack has.
   const cluster = stack.node.findChild("eks") as EksCluster;
+  const cloudwatchLogGroup = { name: `/${cluster.name}/pods`, useNamePrefix: false };
+  if (name === "karpenter-fargate") {
+    new FargateFluentBit(stack, "logs", { cluster, cloudwatchLogGroup });
+    return stack;
+  }
+  for (const id of ["cloudwatch_metrics", "fsx_csi_driver", "gateway_api_controller", "privateca_issuer"])
+    addFromCatalog(stack, cluster, `aws_${id}`);
+  new AwsLoadBalancerController(stack, "accelerators", { cluster, enableGlobalAccelerator: true });
+  addFromCatalog(stack, cluster, "aws_for_fluentbit", { cloudwatchLogGroup });
+  addFromCatalog(stack, cluster, "aws_node_termination_handler", {
+    asgArns: [addOns.groupArn(cluster.name)],
+  });
+  addFromCatalog(stack, cluster, "velero", { s3BackupLocation: `arn:aws:s3:::backups/${cluster.name}` });
   new AwsEbsCsiDriver(stack, "ebs-csi-driver", { cluster });
   new CertManager(stack, "cert-manager", { cluster, route53HostedZoneArns: [ZONE] });
   new ClusterAutoscaler(stack, "cluster-autoscaler", { cluster });
@@ -69,7 +99,7 @@ function ownerOf({ of, roles, groupTags }: Deployment): Owner {
   return {
     cluster,
     keyArn: of("aws_kms_key")[0]?.arn,
-    queueArn: of("aws_sqs_queue")[0]?.arn,
+    queueArn: of("aws_sqs_queue").find(({ name }) => name.startsWith("Karpenter"))?.arn,
     nodeRoleArn: roles.find(({ id }) => id === "karpenter__node")?.arn ?? "",
     zoneArn: ZONE,
     fileSystemArn: of("aws_efs_file_system")[0]?.arn,

@@ -74,3 +74,10 @@ describe.each(MODULES)("the section on %s", (module, shapes, construct) => {
     expect(named("Outputs").filter((name) => !(name.split(".")[0] in construct))).toEqual([]);
   });
 });
+
+it("each switch of eks-blueprints-addons names a construct", () => {
+  const section = PAGE.slice(PAGE.indexOf("## eks-blueprints-addons"));
+  const rows = [...section.matchAll(/^\| `enable_(\w+)` *\| (?:`(\w+))?/gm)];
+  expect(new Set(rows.map(([, name]) => name)).size).toBe(30);
+  expect(rows.filter(([, , ours]) => !(ours! in library)).map(([, name]) => name)).toEqual(["eks_fargate"]);
+});

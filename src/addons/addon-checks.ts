@@ -29,7 +29,33 @@ export function* checkSetup(facts: AddonFacts, props: AddonProps, chart: ChartDe
   }
   if (props.keepCrds === false && !facts.templatedCrds)
     yield error("keepCrds", "has no effect, since Helm deletes no CRD of this chart.", "Remove it.");
+  if (facts.retired) {
+    const cause = `installs ${facts.chart}, which has had no fixes, not even for security, since ${facts.retired.since}.`;
+    yield warning("retired-chart", "", cause, facts.retired.fix);
+  }
+  if (!props.gitOps) yield* checkNeeds(facts, props);
   if (props.nodeSelector) yield* checkDaemonSets(facts, props, chart);
+}
+
+/** Silent where something that synth cannot see may bring the API. */
+function* checkNeeds({ chart, needs = [] }: AddonFacts, { cluster }: AddonProps): Problems {
+  const { created, workloads, gitOpsCharts, addons } = clusterState(cluster);
+  if (!created || gitOpsCharts.size > 0) return;
+  for (const { apiGroup, fix } of needs) {
+    const isAddon = addons.has(apiGroup.replace(/\..*/, ""));
+    if (
+      fix === undefined ||
+      isAddon ||
+      workloads.some(({ apiGroups }) => apiGroups?.includes(apiGroup) ?? true)
+    )
+      continue;
+    yield warning(
+      "missing-prerequisite",
+      "cluster",
+      `has nothing that brings the API ${apiGroup}, without which ${chart} does not work.`,
+      fix,
+    );
+  }
 }
 
 /** A selector that is meant for a controller also keeps the chart's DaemonSet off the other nodes. */
@@ -101,6 +127,7 @@ function servicesOf<Props extends AddonProps>(
     region: "",
     partition: "aws",
     accountId: "",
+    logGroup: { name: "", arn: "" },
   };
   const policy = JSON.stringify(statements?.(context) ?? []);
   return awsServices.filter((service) => policy.includes(`"${service}:`));

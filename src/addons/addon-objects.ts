@@ -4,9 +4,13 @@ import { isPlainObject } from "../terraform/expressions/tokens.js";
 import { propPath } from "../terraform/problem.js";
 import type { AddonProps } from "./addon-props.js";
 
-/** An add-on's manifests. An object that has a key to itself is named by that key alone. */
-export function addonObjects(scope: Construct, { manifests = {}, manifestsFile }: AddonProps): NamedObject[] {
-  const keyed = Object.entries(manifests).flatMap(([key, given]) =>
+/** An add-on's manifests: its definition's, and the user's over them. An object that has a key to itself is named by that key alone. */
+export function addonObjects(
+  scope: Construct,
+  { manifests = {}, manifestsFile }: AddonProps,
+  own: AddonProps["manifests"],
+): NamedObject[] {
+  const keyed = Object.entries({ ...own, ...manifests }).flatMap(([key, given]) =>
     nameObjects(scope, objectsIn(scope, propPath("manifests", key), given)).map((object) => ({
       ...object,
       id: isPlainObject(given) && object.data === given ? [key] : [key, ...object.id],

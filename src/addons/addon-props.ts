@@ -1,4 +1,4 @@
-import type { Existing } from "../aws/options.js";
+import type { Existing, NameOptions } from "../aws/options.js";
 import type { PolicyOptions } from "../aws/policy.js";
 import type { RoleOptions } from "../aws/role.js";
 import type { AwsProps } from "../aws/site.js";
@@ -7,6 +7,8 @@ import type { ReleaseSettings, Values } from "../kubernetes/chart-options.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
 import type { Manifests } from "../kubernetes/manifest-set.js";
 import type { PodPlacement } from "../scheduling/chart-pods.js";
+import type { QueueOptions } from "../aws/event-queue.js";
+import type { LogGroupOptions } from "../eks/cluster/props.js";
 
 /** What every add-on takes. */
 export interface AddonChartProps extends ReleaseSettings, PodPlacement, Omit<AwsProps, "tags"> {
@@ -107,4 +109,36 @@ export interface AddonProps extends AddonChartProps, Pick<AwsProps, "tags"> {
    * @upstream policy_name policy_path policy_description policy_statements
    */
   readonly iamPolicy?: PolicyOptions | Existing | false;
+}
+
+/** The log group of an add-on. */
+export interface AddonLogGroupOptions extends LogGroupOptions, NameOptions {
+  /** Whether the group and its logs stay after a destroy. @default false */
+  readonly skipDestroy?: boolean;
+}
+
+/**
+ * What an add-on takes that writes logs to CloudWatch.
+ * @checked
+ */
+export interface AddonLogProps {
+  /**
+   * The log group. `existing` takes its name.
+   * @default one is created, under a prefix that holds the cluster's name
+   * @upstream aws_for_fluentbit_cw_log_group fargate_fluentbit_cw_log_group
+   */
+  readonly cloudwatchLogGroup?: AddonLogGroupOptions | Existing | false;
+}
+
+/**
+ * What an add-on takes that reads events from a queue.
+ * @checked
+ */
+export interface AddonQueueProps {
+  /**
+   * The queue. `existing` takes the ARN of one in this account and region, whose rules are yours to create.
+   * @default one is created, with its rules
+   * @upstream aws_node_termination_handler_sqs
+   */
+  readonly queue?: QueueOptions | Existing;
 }

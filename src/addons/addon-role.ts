@@ -1,7 +1,7 @@
 import type { IamPolicy } from "@cdktf/provider-aws/lib/iam-policy/index.js";
 import { checkArn } from "../aws/formats.js";
 import { checkObjectName } from "../aws/kubernetes-syntax.js";
-import { ROLE_NAME, shortenedName } from "../aws/names.js";
+import { derivedName, ROLE_NAME, shortenedName } from "../aws/names.js";
 import { isExisting, optionsOf } from "../aws/options.js";
 import { createPolicy } from "../aws/policy.js";
 import { attachPolicy, createRole, type Role } from "../aws/role.js";
@@ -32,13 +32,15 @@ export function createAddonRole<Props extends AddonProps>(
   namespace: string,
 ): AddonRole {
   const { props, cluster } = context;
+  const { managedPolicies = [] } = definition;
   const accounts = Object.entries(definition.serviceAccounts ?? {}).map(([path, name], index) => ({
     path,
     name: index === 0 ? (props.serviceAccount ?? name) : name,
   }));
   const createsPolicy = optionsOf(props.iamRole) !== undefined && optionsOf(props.iamPolicy) !== undefined;
   const statements = createsPolicy ? readStatements(site.scope, definition, context) : [];
-  const isWanted = statements.length > 0 || Boolean(props.iamRole ?? props.iamPolicy);
+  const isWanted =
+    statements.length > 0 || managedPolicies.length > 0 || Boolean(props.iamRole ?? props.iamPolicy);
   const hasRole = accounts.length > 0 && props.iamRole !== false && isWanted;
   const names = mergeValues(...accounts.map(({ path, name }) => valueAtPath(path, { name })));
   site.check(checkRoleProps(props, definition, hasRole, createsPolicy));
@@ -46,7 +48,7 @@ export function createAddonRole<Props extends AddonProps>(
 
   for (const { path, name } of accounts) site.check(checkAccountValues(path, name, props.values));
   const identity = new Identity(site, cluster, {
-    identity: props.identity,
+    identity: props.identity ?? definition.identity,
     namespace,
     serviceAccounts: accounts.map(({ path, name }, index) => ({
       name,
@@ -65,8 +67,21 @@ export function createAddonRole<Props extends AddonProps>(
     ),
     defaults: { description: definition.roleDescription },
     trust: identity.trust,
+    policies: site.managedPolicies(managedPolicies),
   });
   const policy = grantPermissions(site, role, props, statements, definition.policyDescription);
+  for (const [key, more] of Object.entries((createsPolicy && definition.policies?.(context)) || {})) {
+    const { path, tags } = optionsOf(props.iamPolicy) ?? {};
+    const options = { path, tags, description: more.description };
+    const defaultName = derivedName("chart", more.name);
+    attachPolicy(
+      site,
+      role,
+      [key],
+      createPolicy(site, { id: [key], prop: "iamPolicy", options, defaultName, statements: more.statements })
+        .arn,
+    );
+  }
   identity.bind(role);
   const values = (): Values =>
     mergeValues(

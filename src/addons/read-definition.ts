@@ -7,32 +7,34 @@ import {
   type PolicyStatement,
 } from "../aws/statements.js";
 import { isPlainObject } from "../terraform/expressions/tokens.js";
-import { error, propPath } from "../terraform/problem.js";
+import { error, propPath, within, withoutEffect } from "../terraform/problem.js";
 import { readProps } from "../terraform/props/props.js";
 import { report } from "../terraform/synth/report.js";
 import type { AddonProps } from "./addon-props.js";
 import type { AddonContext, AddonDefinition, AddonFacts } from "./definition.js";
 import { SHAPES } from "./shapes.generated.js";
 
+const FUNCTIONS = ["values", "statements", "policies", "logGroup", "queue", "manifests", "check"] as const;
+
 export function readDefinition<Props extends AddonProps>(
   scope: Construct,
   given: AddonDefinition<Props> | undefined,
 ): AddonDefinition<Props> {
-  const { values, statements, check, ...rest } = given ?? {};
-  const asFunction = <T>(name: string, value: T | undefined): T | undefined => {
-    if (value === undefined || typeof value === "function") return value;
-    report(scope, [error(`definition.${name}`, "is not a function.", `Write ${name}: (context) => (...).`)]);
-    return undefined;
-  };
-  const functions = {
-    values: asFunction("values", values),
-    statements: asFunction("statements", statements),
-    check: asFunction("check", check),
-  };
-  const facts = readProps(scope, SHAPES, "AddonFacts", rest as AddonFacts, "definition");
-  if (statements && Object.keys(facts.serviceAccounts ?? {}).length === 0) {
+  const rest: Record<string, unknown> = { ...given };
+  const functions: Record<string, unknown> = {};
+  for (const name of FUNCTIONS) {
+    if (rest[name] === undefined || typeof rest[name] === "function") functions[name] = rest[name];
+    else
+      report(scope, [
+        error(`definition.${name}`, "is not a function.", `Write ${name}: (context) => (...).`),
+      ]);
+    delete rest[name];
+  }
+  const facts = readProps(scope, SHAPES, "AddonFacts", rest as unknown as AddonFacts, "definition");
+  if (Object.keys(facts.serviceAccounts ?? {}).length === 0) {
+    const unused = ["statements", "policies", "managedPolicies", "identity"] as const;
     const fix = "Name the service account that gets the permissions.";
-    report(scope, [error("definition.statements", "has no effect without serviceAccounts.", fix)]);
+    report(scope, within("definition", withoutEffect({ ...given }, unused, "without serviceAccounts", fix)));
   }
   for (const name of Object.keys(facts.props ?? {}).filter((each) =>
     Object.hasOwn(SHAPES.AddonProps?.fields ?? {}, each),

@@ -7,22 +7,54 @@ export const SHAPES: Shapes = {
       apiGroups: { shape: { list: "string" }, literal: true },
       awsServices: { shape: { list: "string" }, literal: true },
       chart: { shape: "string", required: true, literal: true },
+      crdChart: { shape: { named: "CrdChart" } },
       description: { shape: "string" },
       fargateValues: { shape: { map: "document" } },
       hasBlockingWebhook: { shape: "boolean" },
+      identity: { shape: { oneOf: [{ is: "irsa" }, { is: "pod-identity" }] }, literal: true },
       imageRegistry: { shape: "string" },
       internetValues: { shape: { list: "string" }, literal: true },
+      managedPolicies: { shape: { list: "string" }, literal: true },
       namespace: { shape: "string", required: true },
+      needs: { shape: { list: { named: "AddonNeed" } } },
       pods: { shape: { list: { named: "ChartPods" } } },
       policyDescription: { shape: "string" },
       props: { shape: { map: { named: "PropDeclaration" } }, literal: true },
+      releaseName: { shape: "string" },
       repository: { shape: "string", required: true },
+      retired: {
+        shape: {
+          fields: { fix: { shape: "string", required: true }, since: { shape: "string", required: true } },
+        },
+      },
       roleDescription: { shape: "string" },
       roleName: { shape: "string" },
       serviceAccounts: { shape: { map: "string" }, literal: true },
       templatedCrds: { shape: { named: "TemplatedCrds" } },
       version: { shape: "string", required: true },
     },
+  },
+  AddonLogGroupOptions: {
+    fields: {
+      class: { shape: { oneOf: [{ is: "INFREQUENT_ACCESS" }, { is: "STANDARD" }] } },
+      kmsKeyId: { shape: "string", identifier: true },
+      name: { shape: "string", minLength: 1 },
+      retentionInDays: { shape: "number", whole: true },
+      skipDestroy: { shape: "boolean" },
+      tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true },
+      useNamePrefix: { shape: "boolean" },
+    },
+  },
+  AddonLogProps: {
+    fields: {
+      cloudwatchLogGroup: {
+        shape: { oneOf: [{ is: false }, { named: "AddonLogGroupOptions" }, { named: "Existing" }] },
+        upstream: ["aws_for_fluentbit_cw_log_group", "fargate_fluentbit_cw_log_group"],
+      },
+    },
+  },
+  AddonNeed: {
+    fields: { apiGroup: { shape: "string", required: true, literal: true }, fix: { shape: "string" } },
   },
   AddonProps: {
     fields: {
@@ -111,6 +143,14 @@ export const SHAPES: Shapes = {
       waitForJobs: { shape: "boolean" },
     },
   },
+  AddonQueueProps: {
+    fields: {
+      queue: {
+        shape: { oneOf: [{ named: "Existing" }, { named: "QueueOptions" }] },
+        upstream: ["aws_node_termination_handler_sqs"],
+      },
+    },
+  },
   ChartPods: {
     fields: {
       callsKubelets: { shape: "boolean" },
@@ -129,11 +169,43 @@ export const SHAPES: Shapes = {
       privilegedValue: { shape: "string" },
       replicas: { shape: "number", whole: true, minimum: 0 },
       replicasValue: { shape: "string" },
+      sharedValuesPath: { shape: "string" },
+      takesNodeSelector: { shape: "boolean" },
       tolerations: { shape: { list: { named: "Toleration" } } },
       valuesPath: { shape: "string" },
     },
   },
+  CrdChart: {
+    fields: {
+      chart: { shape: "string", required: true },
+      description: { shape: "string" },
+      namespace: { shape: "string", required: true },
+      namespaceValue: { shape: "string", literal: true },
+      releaseName: { shape: "string", required: true },
+      version: { shape: "string", required: true },
+    },
+  },
   Existing: { fields: { existing: { shape: "string", required: true, minLength: 1 } } },
+  FargateFluentBitProps: {
+    fields: {
+      cloudwatchLogGroup: {
+        shape: { oneOf: [{ is: false }, { named: "AddonLogGroupOptions" }, { named: "Existing" }] },
+        upstream: ["aws_for_fluentbit_cw_log_group", "fargate_fluentbit_cw_log_group"],
+      },
+      cluster: { shape: { instance: "ICluster", has: ["clusterName", "node"] }, required: true },
+      dependsOn: { shape: { list: { instance: "IConstruct", has: ["node"] } } },
+      filtersConf: { shape: "string" },
+      firehoseArns: { shape: { list: "string" }, identifier: true },
+      flbLogCw: { shape: "boolean" },
+      iamPolicy: { shape: { named: "PolicyOptions" }, upstream: ["policy_name"] },
+      outputConf: { shape: "string" },
+      parsersConf: { shape: "string" },
+      provider: { shape: { instance: "AwsProvider", has: ["alias", "fqn", "node"] } },
+      region: { shape: "string" },
+      s3BucketArns: { shape: { list: "string" }, identifier: true },
+      tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true, literal: true },
+    },
+  },
   LabelRequirement: {
     fields: {
       key: { shape: "string", required: true },
@@ -184,21 +256,34 @@ export const SHAPES: Shapes = {
     fields: {
       choices: { shape: { list: "string" }, minItems: 1, literal: true },
       formerNames: { shape: { list: "string" } },
+      literal: { shape: "boolean" },
       minItems: { shape: "number", whole: true, literal: true },
       required: { shape: "boolean" },
       type: {
         shape: {
           oneOf: [
+            { is: "arns" },
             { is: "boolean" },
             { is: "data" },
             { is: "number" },
             { is: "resources" },
             { is: "string" },
             { is: "strings" },
+            { map: { named: "PropDeclaration" } },
           ],
         },
         required: true,
       },
+    },
+  },
+  QueueOptions: {
+    fields: {
+      kmsDataKeyReusePeriodSeconds: { shape: "number", whole: true, minimum: 60, maximum: 86400 },
+      kmsMasterKeyId: { shape: "string", identifier: true },
+      managedSseEnabled: { shape: "boolean" },
+      name: { shape: "string", minLength: 1 },
+      policyStatements: { shape: { map: { named: "PolicyStatement" } }, literal: true },
+      tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true },
     },
   },
   RepositoryCredentials: {

@@ -13,3 +13,4 @@ export type {
 } from "./statements.js";
 export type { Tags } from "./tags.js";
 export type { KmsKeyOptions } from "./kms-key.js";
+export type { EventRule, QueueOptions } from "./event-queue.js";

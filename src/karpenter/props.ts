@@ -2,51 +2,15 @@ import type { Existing, NameOptions } from "../aws/options.js";
 import type { PolicyOptions } from "../aws/policy.js";
 import type { RoleOptions } from "../aws/role.js";
 import type { AwsProps } from "../aws/site.js";
-import type { PolicyStatement } from "../aws/statements.js";
-import type { Tags } from "../aws/tags.js";
 import type { ICluster } from "../eks/cluster/interface.js";
 import type { NodeRoleOptions } from "../eks/compute/node-role.js";
 import type { ReleaseSettings, Values } from "../kubernetes/chart-options.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
 import type { PodPlacement } from "../scheduling/chart-pods.js";
+import type { QueueOptions } from "../aws/event-queue.js";
 
 /** The queue that tells the controller of instances about to go. */
-export interface KarpenterQueueOptions {
-  /**
-   * The queue's name.
-   * @default "Karpenter-" and the cluster's name
-   * @minLength 1
-   */
-  readonly name?: string;
-  /**
-   * Whether SQS encrypts the messages with a key of its own.
-   * @default true, unless there is a `kmsMasterKeyId`
-   */
-  readonly managedSseEnabled?: boolean;
-  /**
-   * A KMS key for the messages. Its policy has to let EventBridge use it, and the controller decrypt.
-   * @default none
-   */
-  readonly kmsMasterKeyId?: string;
-  /**
-   * How many seconds SQS reuses a data key of that key.
-   * @default 300
-   * @minimum 60
-   * @maximum 86400
-   */
-  readonly kmsDataKeyReusePeriodSeconds?: number;
-  /**
-   * More statements for the queue's policy, by their ids. One without resources covers the queue.
-   * @default none
-   * @literal
-   */
-  readonly policyStatements?: Readonly<Record<string, PolicyStatement>>;
-  /**
-   * Tags for the queue, over the construct's.
-   * @default none
-   */
-  readonly tags?: Tags;
-}
+export type KarpenterQueueOptions = QueueOptions;
 
 /** An instance profile of the node role. What is not set here is as the node role has it. */
 export interface KarpenterInstanceProfileOptions extends NameOptions {

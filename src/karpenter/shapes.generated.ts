@@ -210,7 +210,7 @@ export const SHAPES: Shapes = {
       nodeSelector: { shape: { map: "string" } },
       postrender: { shape: { named: "PostRenderer" } },
       provider: { shape: { instance: "AwsProvider", has: ["alias", "fqn", "node"] } },
-      queue: { shape: { oneOf: [{ is: false }, { named: "Existing" }, { named: "KarpenterQueueOptions" }] } },
+      queue: { shape: { oneOf: [{ is: false }, { named: "Existing" }, { named: "QueueOptions" }] } },
       recreatePods: { shape: "boolean" },
       region: { shape: "string" },
       renderSubchartNotes: { shape: "boolean" },
@@ -252,16 +252,6 @@ export const SHAPES: Shapes = {
       version: { shape: "string", required: true, literal: true, upstream: ["chart_version"] },
       wait: { shape: "boolean" },
       waitForJobs: { shape: "boolean" },
-    },
-  },
-  KarpenterQueueOptions: {
-    fields: {
-      kmsDataKeyReusePeriodSeconds: { shape: "number", whole: true, minimum: 60, maximum: 86400 },
-      kmsMasterKeyId: { shape: "string", identifier: true },
-      managedSseEnabled: { shape: "boolean" },
-      name: { shape: "string", minLength: 1 },
-      policyStatements: { shape: { map: { named: "PolicyStatement" } }, literal: true },
-      tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true },
     },
   },
   ManifestOptions: {
@@ -464,6 +454,16 @@ export const SHAPES: Shapes = {
   },
   PostRenderer: {
     fields: { args: { shape: { list: "string" } }, binaryPath: { shape: "string", required: true } },
+  },
+  QueueOptions: {
+    fields: {
+      kmsDataKeyReusePeriodSeconds: { shape: "number", whole: true, minimum: 60, maximum: 86400 },
+      kmsMasterKeyId: { shape: "string", identifier: true },
+      managedSseEnabled: { shape: "boolean" },
+      name: { shape: "string", minLength: 1 },
+      policyStatements: { shape: { map: { named: "PolicyStatement" } }, literal: true },
+      tags: { shape: { map: { oneOf: ["string", { is: null }] } }, tags: true },
+    },
   },
   RawObject: {
     fields: {

@@ -6,6 +6,7 @@ import { podOfManifest, podTemplateOf } from "../scheduling/pods.js";
 import { known, withTokensHidden } from "../terraform/expressions/tokens.js";
 import { yamlData } from "../terraform/expressions/yaml.js";
 import { podsOfChart, UNDESCRIBED_PODS } from "../scheduling/chart-pods.js";
+import { mentionsVolumeClaim } from "./volume-claims.js";
 
 /** What the order of creation has to know of an object. `path` names it in messages, and `os` is a NodePool's. */
 export function describeObject(manifest: unknown, path: string, os?: string): Omit<Workload, "resource"> {
@@ -24,6 +25,7 @@ export function describeObject(manifest: unknown, path: string, os?: string): Om
     namespace: textAt("metadata.namespace") ?? (pod && "default"),
     createsNamespace: group === "" && kind === "Namespace" ? name : undefined,
     apiGroups: kind === "CustomResourceDefinition" ? [textAt("spec.group") ?? ""] : [],
+    claimsVolumes: () => mentionsVolumeClaim(dataAt(manifest, "spec")),
     pods: pod && (() => [pod]),
     serviceAccounts: [textAt("spec.serviceAccountName", template) ?? "default"],
     pool: nodes && { nodes, className: textAt("spec.template.spec.nodeClassRef.name") },
@@ -48,7 +50,12 @@ export function describeResource(resource: ProviderResource): Omit<Workload, "re
   } = resource;
   if (type === "helm_release") {
     const createsNamespace = resource.createNamespaceInput === true ? namespace : undefined;
-    return { namespace, createsNamespace, pods: () => podsOfChart(UNDESCRIBED_PODS, known(namespace), {}) };
+    return {
+      namespace,
+      createsNamespace,
+      claimsVolumes: () => true,
+      pods: () => podsOfChart(UNDESCRIBED_PODS, known(namespace), {}),
+    };
   }
   const text = known(resource.yamlBodyInput);
   const kind = /^kubernetes_namespace(_v1)?$/.test(type) ? "Namespace" : undefined;

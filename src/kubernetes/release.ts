@@ -25,10 +25,11 @@ import { ProviderSet } from "./provider-set.js";
 import { checkSecrets, secretSettings } from "./secret-values.js";
 import { registerWorkload } from "./workloads.js";
 import { checkExactVersion, checkRepository } from "./chart-source.js";
+import { mentionsVolumeClaim } from "./volume-claims.js";
 
 interface ReleaseRequest extends Pick<
   Workload,
-  "beforeCompute" | "hasBlockingWebhook" | "apiGroups" | "serviceAccounts"
+  "beforeCompute" | "hasBlockingWebhook" | "apiGroups" | "usedApiGroups" | "serviceAccounts"
 > {
   /** The part's name in addresses. */
   readonly id: readonly string[];
@@ -87,6 +88,9 @@ export function createRelease(site: AwsSite, cluster: ICluster, request: Release
     beforeCompute,
     hasBlockingWebhook,
     apiGroups,
+    usedApiGroups: request.usedApiGroups,
+    // A chart that nothing describes may claim volumes by default.
+    claimsVolumes: () => !apiGroups || mentionsVolumeClaim(chart.values),
     serviceAccounts,
   });
   return release;

@@ -20,6 +20,14 @@ export interface ChartPods {
    * @default the top of the values
    */
   readonly valuesPath?: string;
+  /**
+   * The dotted path of the `tolerations` and `nodeSelector` that several workloads share, and that count where
+   * theirs are empty. "" is the top of the values.
+   * @default none
+   */
+  readonly sharedValuesPath?: string;
+  /** Whether the chart has a `nodeSelector` for them. @default true */
+  readonly takesNodeSelector?: boolean;
   /** The dotted path of a value that leaves them out when it is false. @default none */
   readonly enabledValue?: string;
   /** Whether one runs on each node that fits. @default false */
@@ -74,7 +82,18 @@ export function podsOfChart(
   values: unknown,
 ): Pod[] {
   const enabled = all.filter(({ enabledValue }) => !enabledValue || dataAt(values, enabledValue) !== false);
-  return enabled.map((pods) => podOf(pods, namespace, dataAt(values, pods.valuesPath ?? "")));
+  return enabled.map((pods) => podOf(pods, namespace, valuesOf(pods, values)));
+}
+
+function valuesOf({ valuesPath = "", sharedValuesPath }: ChartPods, values: unknown): unknown {
+  const own = dataAt(values, valuesPath);
+  if (sharedValuesPath === undefined || !(own === undefined || isData(own))) return own;
+  const shared = ["tolerations", "nodeSelector"].map((key) => {
+    const value = own?.[key] ?? {};
+    const isEmpty = (Array.isArray(value) || isData(value)) && Object.keys(value).length === 0;
+    return [key, isEmpty ? dataAt(dataAt(values, sharedValuesPath), key) : value];
+  });
+  return { ...own, ...Object.fromEntries(shared) };
 }
 
 function podOf(defaults: ChartPods, namespace: string | undefined, values: unknown): Pod {
@@ -127,13 +146,18 @@ export function placementValues(
 ): Data[] {
   if (!tolerations && !nodeSelector) return [];
   const textOf = (toleration: Toleration): string => JSON.stringify(Object.entries(toleration).sort());
-  return all.map(({ valuesPath = "", tolerations: defaults = [] }) => {
-    // A list replaces the chart's, so its own tolerations have to be written again.
-    const kept = defaults.filter((each) => !tolerations?.map(textOf).includes(textOf(each)));
-    const values: Data = { nodeSelector, tolerations: tolerations && [...tolerations, ...kept] };
-    return valuesPath
-      .split(".")
-      .filter(Boolean)
-      .reduceRight((inner, key) => ({ [key]: inner }), values);
-  });
+  return all.map(
+    ({ valuesPath = "", sharedValuesPath, takesNodeSelector = true, tolerations: defaults = [] }) => {
+      // A list replaces the chart's, so its own tolerations have to be written again.
+      const kept = defaults.filter((each) => !tolerations?.map(textOf).includes(textOf(each)));
+      const values: Data = {
+        nodeSelector: takesNodeSelector ? nodeSelector : undefined,
+        tolerations: tolerations && [...tolerations, ...kept],
+      };
+      return (sharedValuesPath ?? valuesPath)
+        .split(".")
+        .filter(Boolean)
+        .reduceRight((inner, key) => ({ [key]: inner }), values);
+    },
+  );
 }

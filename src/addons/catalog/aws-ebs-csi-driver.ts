@@ -5,6 +5,8 @@ import type { AddonProps } from "../addon-props.js";
 import type { AddonContext, AddonDefinition } from "../definition.js";
 import { Addon } from "../addon.js";
 import { EBS_CSI_PODS } from "../../scheduling/known-pods.js";
+import type { Values } from "../../kubernetes/chart-options.js";
+import { joinLists } from "../../terraform/expressions/expression.js";
 
 export interface AwsEbsCsiDriverProps extends AddonProps {
   /**
@@ -12,6 +14,23 @@ export interface AwsEbsCsiDriverProps extends AddonProps {
    * @default none
    */
   readonly kmsKeyArns?: readonly string[];
+  /**
+   * An encrypted gp3 StorageClass. `{}` makes one named gp3, which is the cluster's default.
+   * @default none
+   */
+  readonly storageClass?: EbsStorageClass;
+}
+
+/** Kubernetes lets none of a class's settings change, but for `isDefault`. Give new ones a new name. */
+export interface EbsStorageClass {
+  /** The class's name. @default "gp3" */
+  readonly name?: string;
+  /** Whether claims that name no class get this one. @default true */
+  readonly isDefault?: boolean;
+  /** What becomes of a volume when its claim is deleted. @default "Delete" */
+  readonly reclaimPolicy?: "Delete" | "Retain";
+  /** The ARN of the volumes' key, which the driver may then use. @default the account's default key for EBS */
+  readonly kmsKeyArn?: string;
 }
 
 const DRIVER_TAG = "ebs.csi.aws.com/cluster";
@@ -22,10 +41,10 @@ const READ = `DescribeAvailabilityZones DescribeInstances DescribeInstanceTypes 
   DescribeVolumesModifications DescribeVolumeStatus`;
 
 /** The permissions of the driver's own `AmazonEBSCSIDriverPolicyV2.json`, at 1.64. */
-function statements({
-  props: { kmsKeyArns = [] },
-  partition,
-}: AddonContext<AwsEbsCsiDriverProps>): IamStatement[] {
+function statements({ props, partition }: AddonContext<AwsEbsCsiDriverProps>): IamStatement[] {
+  const classKey = props.storageClass?.kmsKeyArn;
+  const kmsKeyArns =
+    classKey === undefined ? (props.kmsKeyArns ?? []) : joinLists(props.kmsKeyArns, [classKey]);
   const all = (kind: string): string => `arn:${partition}:ec2:*:*:${kind}`;
   const [volumes, sources, snapshots] = [all("volume/*"), all("volume/vol-*"), all("snapshot/*")];
   const taggedOnCreation = { StringEquals: { [`aws:RequestTag/${DRIVER_TAG}`]: "true" } };
@@ -67,6 +86,25 @@ function statements({
   ];
 }
 
+function storageClassOf({
+  name = "gp3",
+  isDefault = true,
+  reclaimPolicy = "Delete",
+  kmsKeyArn,
+}: EbsStorageClass): Values {
+  return {
+    apiVersion: "storage.k8s.io/v1",
+    kind: "StorageClass",
+    metadata: { name, annotations: { "storageclass.kubernetes.io/is-default-class": String(isDefault) } },
+    provisioner: "ebs.csi.aws.com",
+    parameters: { type: "gp3", encrypted: "true", ...(kmsKeyArn !== undefined && { kmsKeyId: kmsKeyArn }) },
+    reclaimPolicy,
+    allowVolumeExpansion: true,
+    // The volume is then created in the zone of its pod.
+    volumeBindingMode: "WaitForFirstConsumer",
+  };
+}
+
 const DEFINITION: AddonDefinition<AwsEbsCsiDriverProps> = {
   chart: "aws-ebs-csi-driver",
   repository: "https://kubernetes-sigs.github.io/aws-ebs-csi-driver",
@@ -81,10 +119,22 @@ const DEFINITION: AddonDefinition<AwsEbsCsiDriverProps> = {
   awsServices: ["ec2"],
   imageRegistry: "public.ecr.aws",
   apiGroups: [],
-  props: { kmsKeyArns: { type: "resources" } },
+  manifests: ({ props: { storageClass } }): Record<string, Values> =>
+    storageClass ? { "storage-class": storageClassOf(storageClass) } : {},
+  props: {
+    kmsKeyArns: { type: "resources" },
+    storageClass: {
+      type: {
+        name: { type: "string" },
+        isDefault: { type: "boolean" },
+        reclaimPolicy: { type: "string", choices: ["Delete", "Retain"] },
+        kmsKeyArn: { type: "string" },
+      },
+    },
+  },
 };
 
-/** Volumes on EBS. The chart brings no StorageClass: give one as its value `storageClasses`. */
+/** Volumes on EBS. Set `storageClass`, since a new cluster has no default class. */
 export class AwsEbsCsiDriver extends Addon<AwsEbsCsiDriverProps> {
   constructor(scope: Construct, id: string, props: AwsEbsCsiDriverProps) {
     super(scope, id, props, DEFINITION);

@@ -1,13 +1,20 @@
 import type { Construct } from "constructs";
 import type { AddonProps } from "../addon-props.js";
-import type { AddonDefinition } from "../definition.js";
+import type { AddonDefinition, AddonPolicy } from "../definition.js";
 import { Addon } from "../addon.js";
 import { loadBalancerStatements } from "./load-balancer-statements.js";
 import { namedPods } from "../../scheduling/known-pods.js";
+import { globalAcceleratorStatements } from "./global-accelerator-statements.js";
 
-export type AwsLoadBalancerControllerProps = AddonProps;
+export interface AwsLoadBalancerControllerProps extends AddonProps {
+  /**
+   * Whether it also manages Global Accelerators, with a second policy. That needs chart 1.17 or later.
+   * @default false
+   */
+  readonly enableGlobalAccelerator?: boolean;
+}
 
-const DEFINITION: AddonDefinition = {
+const DEFINITION: AddonDefinition<AwsLoadBalancerControllerProps> = {
   chart: "aws-load-balancer-controller",
   repository: "https://aws.github.io/eks-charts",
   version: "3.5.0",
@@ -18,14 +25,30 @@ const DEFINITION: AddonDefinition = {
   roleDescription: "IRSA for aws-load-balancer-controller project",
   policyDescription: "IAM Policy for AWS Load Balancer Controller",
   hasBlockingWebhook: true,
-  values: ({ cluster, region }) => ({
+  values: ({ cluster, region, props }) => ({
     clusterName: cluster.clusterName,
     region,
     vpcId: cluster.vpcId,
     // A new certificate would make the webhook refuse Services until the pods have reloaded it.
     keepTLSSecret: true,
+    ...(props.enableGlobalAccelerator && {
+      controllerConfig: { featureGates: { GlobalAcceleratorController: true, EnableRGTAPI: true } },
+    }),
   }),
   statements: ({ partition }) => loadBalancerStatements(partition),
+  policies: ({ props, partition }): Record<string, AddonPolicy> =>
+    props.enableGlobalAccelerator
+      ? {
+          "global-accelerator": {
+            name: "aws-load-balancer-controller-aga",
+            description: "IAM Policy for AWS Load Balancer Controller - Global Accelerator",
+            statements: globalAcceleratorStatements(partition),
+          },
+        }
+      : {},
+  props: {
+    enableGlobalAccelerator: { type: "boolean", formerNames: ["enable_aws_load_balancer_controller_aga"] },
+  },
   pods: [
     namedPods("aws-load-balancer-controller", { replicas: 2, port: 9443, portValue: "webhookBindPort" }),
   ],
@@ -36,7 +59,7 @@ const DEFINITION: AddonDefinition = {
 };
 
 /** Load balancers for Ingresses, Services and Gateways. Other charts wait until its webhook runs. */
-export class AwsLoadBalancerController extends Addon {
+export class AwsLoadBalancerController extends Addon<AwsLoadBalancerControllerProps> {
   constructor(scope: Construct, id: string, props: AwsLoadBalancerControllerProps) {
     super(scope, id, props, DEFINITION);
   }

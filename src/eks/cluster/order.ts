@@ -34,6 +34,7 @@ const RULES: Readonly<Record<string, Rule>> = {
   webhooks,
   "namespace-policies": namespacePolicies,
   "manifest-set": manifestSets,
+  storage: storageClasses,
   "other-crds": unknownCrds,
 };
 
@@ -101,7 +102,7 @@ function* namespacePolicies({ workloads }: ClusterState): Iterable<Need> {
 }
 
 function* knownCrds({ workloads }: ClusterState): Iterable<Need> {
-  const objects = groupBy(workloads, ({ object }) => [object?.group]);
+  const objects = groupBy(workloads, ({ object, usedApiGroups = [] }) => [object?.group, ...usedApiGroups]);
   for (const [group, sources] of groupBy(workloads, ({ apiGroups }) => apiGroups ?? []))
     yield [keyOf(group, sources), resourcesOf(objects.get(group)), resourcesOf(sources)];
   // Any chart may hold objects of a kind that a manifest defines.
@@ -281,6 +282,14 @@ function* webhooks({ workloads }: ClusterState): Iterable<Need> {
     resourcesOf(exposed),
     resourcesOf(workloads.filter(({ hasBlockingWebhook }) => hasBlockingWebhook)),
   ];
+}
+
+/** A claim that is made before its class stays pending, and its volume outlives a driver that is destroyed first. */
+function* storageClasses({ workloads }: ClusterState): Iterable<Need> {
+  const classes = workloads.filter(({ object }) => object?.kind === "StorageClass");
+  if (classes.length === 0) return;
+  const claimants = workloads.filter((each) => !each.beforeCompute && each.claimsVolumes?.());
+  yield ["", resourcesOf(claimants), resourcesOf(classes)];
 }
 
 /** The sources of all nodes that may take the pod. */

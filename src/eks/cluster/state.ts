@@ -77,6 +77,10 @@ export interface Workload {
   readonly isStandIn?: boolean;
   /** The API groups of the CRDs that it brings. Undefined for a chart whose CRDs are not known. */
   readonly apiGroups?: readonly string[];
+  /** The API groups of other charts that it uses. */
+  readonly usedApiGroups?: readonly string[];
+  /** Whether it may claim volumes. Ask at synth. */
+  readonly claimsVolumes?: () => boolean;
   /** Of a NodePool: the nodes that it launches, and the name of their class. */
   readonly pool?: { readonly nodes: Nodes; readonly className?: string };
   /** Nodes wait for it, and not the other way round. */

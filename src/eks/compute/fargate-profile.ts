@@ -126,9 +126,9 @@ export class FargateProfile extends Construct {
       hasAccessEntry: cluster.authenticationMode !== "CONFIG_MAP",
     });
     state.fargateSelectors.push(...selectors);
-    announce(state, "Fargate profiles");
 
     this.resources = { fargateProfile, iamRole: role.resource, iamRoleGrants: role.grants };
+    announce(state, "Fargate profiles");
     this.iamRoleName = role.name;
     this.iamRoleArn = role.arn;
     this.iamRoleUniqueId = role.resource?.uniqueId;

@@ -213,7 +213,7 @@ class PropsReader {
     const meant = meantProp(key, shape, this.shapes);
     const choices = names.length <= 12 ? `The props here are ${names.join(", ")}.` : "Remove it.";
     const fix = meant === undefined ? choices : `Did you mean ${meant}?`;
-    const isOwn = this.fromSubclass && !this.declaration;
+    const isOwn = this.fromSubclass && path === propPath("", key);
     const own = ` If it is the subclass's own, keep it from super: constructor(scope, id, { ${key}, ...props }).`;
     this.refuse(path, "is not a known prop.", isOwn ? fix + own : fix);
     return meant;

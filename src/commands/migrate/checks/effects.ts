@@ -150,7 +150,7 @@ const COSMETIC: Readonly<Record<string, string>> = {
   aws_launch_template: "tag_specifications update_default_version",
   aws_autoscaling_group: "wait_for_capacity_timeout",
   helm_release:
-    "skip_crds wait wait_for_jobs timeout create_namespace max_history take_ownership set_wo_revision",
+    "skip_crds wait wait_for_jobs timeout create_namespace max_history replace take_ownership set_wo_revision",
   kubectl_manifest: "wait wait_for_rollout apply_only",
 };
 

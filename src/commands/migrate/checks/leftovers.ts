@@ -28,6 +28,8 @@ export function reasonToForget(comparison: Comparison, old: StateResource): stri
     holder(comparison, "aws_s3_bucket", "bucket", old.attributes.bucket)
   )
     return "the bucket needs no ACL";
+  if (old.type === "aws_autoscaling_group_tag" && old.name === "aws_node_termination_handler")
+    return "the handler knows its nodes by the cluster's tag";
   if (isOnOutsideRole(comparison, old)) return "running nodes keep these permissions";
   const isAwsAuth =
     /^kubernetes_config_map/.test(old.type) && partAt(old.attributes, ["metadata", "name"]) === "aws-auth";

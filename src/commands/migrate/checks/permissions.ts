@@ -22,6 +22,12 @@ const BY_KARPENTER_VERSION = [
   "sqs:GetQueueAttributes",
 ];
 
+/** eks-blueprints-addons allows these to Cluster Autoscaler and Fluent Bit, which do not call them. */
+const NEVER_CALLED = ["autoscaling:UpdateAutoScalingGroup", "logs:DescribeLogGroups"];
+
+/** The id of the statement by which that module lets cert-manager's role assume itself. */
+const SELF_TRUST = "ExplicitSelfRoleAssumption";
+
 /** What a role or an IAM policy that stays would gain or lose. */
 export function* checkPermissions(comparison: Comparison): Iterable<Finding> {
   const attached = groupBy(comparison.targets.values(), (target) =>
@@ -49,15 +55,22 @@ export function isIdentityPolicy({ type }: Target): boolean {
 
 /** The principals, and the service accounts that a trust policy names. */
 function trusted(policy: unknown): unknown[] {
-  return statementsOf(policy, "Allow").flatMap((statement) => [
-    ...leavesOf(objectOf(statement).Principal),
-    ...leavesOf(objectOf(statement).Condition).filter((leaf) => SERVICE_ACCOUNT.test(String(leaf))),
-  ]);
+  return statementsOf(policy, "Allow")
+    .filter((statement) => objectOf(statement).Sid !== SELF_TRUST)
+    .flatMap((statement) => [
+      ...leavesOf(objectOf(statement).Principal),
+      ...leavesOf(objectOf(statement).Condition).filter((leaf) => SERVICE_ACCOUNT.test(String(leaf))),
+    ]);
 }
 
 function* checkTrust(comparison: Comparison, role: Target, old: StateResource): Iterable<Finding> {
   const kept = trusted(comparison.wanted(role, "assume_role_policy"));
   if (kept.length === 0 || unknownIn(kept)) return;
+  if (String(old.attributes.assume_role_policy).includes(SELF_TRUST) && role.part !== undefined) {
+    const message =
+      "could no longer assume itself. Remove `role` from any cert-manager issuer that names it.";
+    yield { kind: "notice", address: old.address, message };
+  }
   const hasAssociation =
     comparison.oldWithValue("aws_eks_pod_identity_association", "role_arn", old.attributes.arn).length > 0;
   const isAnnotated = comparison.siblings(role).some((sibling) => {
@@ -137,8 +150,10 @@ function* checkActions(
       : undefined;
 
   const isKarpenter = holder.part === "aws_iam_role.controller";
+  const isAddon = holder.part === "aws_iam_role" && comparison.sibling(holder, "helm_release") !== undefined;
+  const unused = isKarpenter ? BY_KARPENTER_VERSION : isAddon ? NEVER_CALLED : [];
   const lost = (isLibrarys ? before.filter((grant) => !isKept(grant, after)) : beyond(before, after)).filter(
-    ({ action }) => !(isKarpenter && BY_KARPENTER_VERSION.includes(String(action))),
+    ({ action }) => !unused.includes(String(action)),
   );
   if (lost.length > 0) {
     const message = `would no longer be allowed ${[...new Set(names(lost))].sort().join(", ")}.`;

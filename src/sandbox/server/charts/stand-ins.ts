@@ -1,5 +1,6 @@
 import coerce from "semver/functions/coerce.js";
-import { CHARTS, type StandInChart, type StandInWorkload } from "./catalog.js";
+import { CHARTS } from "./catalog.js";
+import type { StandInChart, StandInWorkload } from "./stand-in-chart.js";
 import { definitionOf } from "./definitions.js";
 
 const VALUES_CONFIG_MAP = `apiVersion: v1
@@ -37,10 +38,14 @@ spec:
 export function standInFiles(name: string, version: string): Record<string, string> {
   const chart = (Object.hasOwn(CHARTS, name) && CHARTS[name]) || {};
   const { workloads = [] } = chart;
-  const defaults = workloads.map(({ at, defaults }) => (at ? { [at]: defaults } : defaults));
+  const values: Record<string, object> = { ...chart.values };
+  for (const { at, defaults } of workloads) {
+    const own = (at?.split(".") ?? []).reduce((outer, key) => (outer[key] ??= {}) as typeof values, values);
+    Object.assign(own, defaults);
+  }
   return {
     "Chart.yaml": JSON.stringify({ apiVersion: "v2", name, version }),
-    "values.yaml": JSON.stringify(Object.assign({}, chart.values, ...defaults)),
+    "values.yaml": JSON.stringify(values),
     "templates/values.yaml": VALUES_CONFIG_MAP,
     ...Object.fromEntries(
       workloads.map((each, index) => [`templates/${index}.yaml`, workloadTemplate(chart, each)]),
@@ -91,7 +96,7 @@ function workloadTemplate(chart: StandInChart, workload: StandInWorkload): strin
     "helm.sh/hook-delete-policy": "before-hook-creation,hook-succeeded",
   };
   return `
-{{- $own := ${at ? `.Values.${at}` : ".Values"} | default dict }}
+{{- $own := ${at ? `index .Values "${at.replaceAll(".", '" "')}"` : ".Values"} | default dict }}
 {{- $global := .Values.global | default dict }}
 {{- if not (or (eq (toJson $own.create) "false") (eq (toJson $own.enabled) "false")) }}
 {{- $chart := .Values.nameOverride | default .Chart.Name }}

@@ -1,0 +1,63 @@
+// The log group and the queue that an add-on's definition asks for.
+import { CloudwatchLogGroup } from "@cdktf/provider-aws/lib/cloudwatch-log-group/index.js";
+import type { SqsQueue } from "@cdktf/provider-aws/lib/sqs-queue/index.js";
+import { createEventRules, eventQueue } from "../aws/event-queue.js";
+import { derivedName, resourceName, type NameRule } from "../aws/names.js";
+import { isExisting } from "../aws/options.js";
+import type { AwsSite } from "../aws/site.js";
+import type { AddonLogProps, AddonQueueProps } from "./addon-props.js";
+import type { AddonContext, AddonQueue } from "./definition.js";
+
+const LOG_GROUP_NAME: NameRule = {
+  kind: "log group",
+  maxLength: 512,
+  pattern: /^[\w./#-]*$/,
+  characters: "letters, digits and . / # _ -",
+};
+
+/** `defaultPrefix` gets no separator, since the Terraform module gives one of its groups none. */
+export function createLogGroup(
+  site: AwsSite,
+  { cloudwatchLogGroup: options = {} }: AddonLogProps,
+  defaultPrefix: string,
+): (NonNullable<AddonContext["logGroup"]> & { resource?: CloudwatchLogGroup }) | undefined {
+  if (options === false) return undefined;
+  if (isExisting(options)) {
+    const name = options.existing;
+    return { name, arn: `arn:${site.partition}:logs:${site.regionName}:${site.accountId}:log-group:${name}` };
+  }
+  const isNamed = options.name !== undefined || options.useNamePrefix === false;
+  const fallback = derivedName("cluster.name", isNamed ? defaultPrefix.replace(/-$/, "") : defaultPrefix);
+  const separator = isNamed ? "-" : "";
+  const resource = site.resource(CloudwatchLogGroup, [], {
+    ...resourceName({ rule: LOG_GROUP_NAME, prop: "cloudwatchLogGroup", options, fallback, separator })
+      .config,
+    retentionInDays: options.retentionInDays ?? 90,
+    kmsKeyId: options.kmsKeyId,
+    logGroupClass: options.class,
+    skipDestroy: options.skipDestroy,
+    tags: site.tags(options.tags),
+  });
+  return { name: resource.name, arn: resource.arn, resource };
+}
+
+/** An existing queue is expected to have its rules. */
+export function createQueue(
+  site: AwsSite,
+  { props, cluster }: AddonContext,
+  { name, rules, targetId }: AddonQueue,
+): NonNullable<AddonContext["queue"]> & { resource?: SqsQueue } {
+  const { queue: options = {} } = props as AddonQueueProps;
+  const defaultName = derivedName("cluster.name", name);
+  const made = eventQueue(site, {
+    id: "events",
+    options,
+    defaultName,
+    encryptionWarning: "queue-encryption",
+  });
+  if (made.queue)
+    createEventRules(site, "events", made.queue, { rules, targetId, clusterName: cluster.name });
+  const url =
+    made.queue?.url ?? `https://sqs.${site.regionName}.${site.dnsSuffix}/${site.accountId}/${made.name}`;
+  return { arn: made.arn, url, resource: made.queue };
+}
