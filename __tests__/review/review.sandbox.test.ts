@@ -54,6 +54,7 @@ resource "helm_release" "autoscaler" {
   version             = var.karpenter
   skip_crds           = true
   values              = [yamlencode({ settings = { clusterName = "plain" } })]
+  depends_on          = [aws_eks_node_group.main]
 }
 
 resource "random_password" "join" {

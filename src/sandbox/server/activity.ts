@@ -4,6 +4,7 @@
  */
 export class Activity {
   private last = Date.now();
+  private underWay = 0;
 
   constructor(private readonly quietSeconds: number) {}
 
@@ -11,7 +12,18 @@ export class Activity {
     this.last = Date.now();
   }
 
+  /** On a busy machine, one step can take longer than the quiet time. */
+  async during<Result>(step: Promise<Result>): Promise<Result> {
+    this.underWay++;
+    try {
+      return await step;
+    } finally {
+      this.underWay--;
+      this.record();
+    }
+  }
+
   get isQuiet(): boolean {
-    return Date.now() - this.last > this.quietSeconds * 1000;
+    return this.underWay === 0 && Date.now() - this.last > this.quietSeconds * 1000;
   }
 }

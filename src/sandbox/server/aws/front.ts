@@ -38,19 +38,19 @@ export class AwsFront {
     this.eks = new Eks(this.moto, endpoints);
   }
 
-  async answer(request: Request): Promise<Reply> {
+  answer(request: Request): Promise<Reply> {
     const call = parseCall(request);
     this.calls.push(call);
-    const recordActivity = (): void => {
-      if (!WAIT_FOR_ADDON.test(call.action)) this.surroundings.activity.record();
-    };
+    const reply = this.carryOut(call, request);
+    return WAIT_FOR_ADDON.test(call.action) ? reply : this.surroundings.activity.during(reply);
+  }
+
+  private async carryOut(call: AwsCall, request: Request): Promise<Reply> {
     try {
-      recordActivity();
       const reply =
         (await this.ownAnswer(call, request)) ??
         corrected(call, request, await this.moto.forward(request, call.account));
       await this.followAutoScaling(call, request);
-      recordActivity();
       return reply;
     } catch (error) {
       if (error instanceof AwsError) return error.reply;

@@ -103,7 +103,9 @@ export class EksRuntime {
     for (let idle = 0; !this.isStopped; await setTimeout(TICK_MS)) {
       if (!this.isAwake && ++idle < IDLE_TICKS) continue;
       idle = 0;
-      await this.inTurn(() => this.reconcile());
+      const hasNews = this.isAwake;
+      const pass = this.inTurn(() => this.reconcile());
+      await (hasNews ? this.surroundings.activity.during(pass) : pass);
     }
   }
 
