@@ -35,11 +35,11 @@ const KEY_POLICY = {
   ],
 };
 
-/** The simulator knows no parameter without an account, and no OIDC issuer with a path. Both sides get the same stand-in. */
+/** The simulator knows no parameter without an account, and the claims of only some OIDC issuers. Both sides get the same stand-in. */
 function inSimulatorsTerms(json: string): string {
   return json
     .replaceAll("::parameter/", ":000000000000:parameter/")
-    .replaceAll("oidc.eks.test/id/", "oidc.eks.test.");
+    .replace(/oidc\.eks\.test\/id\/\w+(?=:(sub|aud)")/g, "accounts.google.com");
 }
 
 function install(): string {

@@ -1,4 +1,5 @@
-import { afterEach } from "vitest";
+import { afterAll, afterEach } from "vitest";
+import { judgeScriptCalls, type RecordedCall } from "../permissions/script-calls.js";
 import type { Account } from "./world/account.js";
 import { poolOf, type Pool } from "./world/pool.js";
 import type { WarmCli } from "./world/warm-cli.js";
@@ -26,10 +27,13 @@ export function deployedIn(serverState: unknown, agentState = serverState): Depl
 /** Gives each test of a suite a world with no cluster in it, and shows the nodes' logs when one fails. */
 export function useWorlds(deployment: Deployment): (cluster?: Deployed) => Promise<World> {
   const worlds: World[] = [];
+  const decisions: RecordedCall[] = [];
+  afterAll(() => judgeScriptCalls(decisions));
   afterEach(async ({ task }) => {
     for (const world of worlds.splice(0)) {
       if (task.result?.state === "fail") console.log(world.logs());
       await world.end();
+      decisions.push(...world.aws.decisions);
     }
   });
   return (cluster = deployment.quickstart) => {

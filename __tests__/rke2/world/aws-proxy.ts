@@ -1,5 +1,6 @@
 import { request } from "node:http";
 import { readBody, type Reply, type Request } from "../../../src/sandbox/server/http.js";
+import type { RecordedCall } from "../../permissions/script-calls.js";
 import type { AutoScaling } from "./auto-scaling.js";
 import type { Machine } from "./machine.js";
 import { allows } from "./pool.js";
@@ -30,6 +31,8 @@ function error(call: AwsCall, status: number, code: string): Reply {
 /** Stands between the machines and the sandbox: one request at a time, with IAM and with faults. */
 export class AwsProxy {
   readonly calls: AwsCall[] = [];
+  /** For the IAM simulator to judge afterwards. */
+  readonly decisions: RecordedCall[] = [];
   /** Sees each call before it takes effect, and may hold it back or spoil it. */
   intercept: (call: AwsCall) => Fault | Promise<Fault> = () => undefined;
   /** Sees each call after it took effect, before the caller hears of it. */
@@ -54,7 +57,11 @@ export class AwsProxy {
       group && `arn:aws:autoscaling:eu-west-1:1:autoScalingGroup:1:autoScalingGroupName/${group}`;
     const resource = groupArn ?? (call.key ? `${bucketArn}/${call.key}` : bucketArn);
     const tags = this.autoScaling.tagsOf(group ?? "");
-    const may = (action: string, arn: string): boolean => allows(machine.statements, action, arn, tags);
+    const may = (action: string, arn: string): boolean => {
+      const isAllowed = allows(machine.statements, action, arn, tags);
+      this.decisions.push({ statements: machine.statements, action, resource: arn, tags, isAllowed });
+      return isAllowed;
+    };
     const readsEtag = received.headers["if-match"] !== undefined;
     if (fault === "deny" || !may(call.action, resource) || (readsEtag && !may("s3:GetObject", resource))) {
       return error(call, 403, "AccessDenied");
