@@ -4,12 +4,13 @@ import { control } from "../../src/sandbox/client.js";
 import { xmlValues } from "../../src/sandbox/server/aws/call.js";
 import { Charts } from "../../src/sandbox/server/charts/charts.js";
 import { pathOf } from "../../src/sandbox/server/kubernetes/api.js";
-import type { Program } from "./programs.js";
+import type { Group, Program } from "./programs.js";
 import { CLUSTER, instanceTypeOf, nodeConfigOf } from "./stack.js";
 
 const EKS = `/clusters/${CLUSTER}`;
 const APPS = ["deployments", "daemonsets", "statefulsets"].map((kind) => `/apis/apps/v1/${kind}`);
 export const WORKLOADS = [...APPS, "/apis/batch/v1/jobs"];
+export const REPLICA_SETS = "/apis/apps/v1/replicasets";
 export const PODS = "/api/v1/pods";
 export const NODES = "/api/v1/nodes";
 const WITH_FINALIZERS = [
@@ -22,6 +23,7 @@ export class SweptCluster {
   subnets: string[] = [];
   private readonly charts: Charts;
   private undo: (() => Promise<unknown>)[] = [];
+  private readonly namespaces = new Set<string>();
   private templates = 0;
 
   constructor(
@@ -45,60 +47,67 @@ export class SweptCluster {
   async deploy(program: Program, { resource, locals }: any): Promise<void> {
     const all = (type: string): [string, any][] => Object.entries(resource[type] ?? {});
     const dataOf = (text: string) => locals[/local\.([\w-]+)/.exec(text)?.[1] ?? ""] ?? JSON.parse(text);
-    const computeConfig = { enabled: Boolean(program.autoMode), nodePools: program.autoMode };
-    await this.eks("POST", `${EKS}/update-config`, { computeConfig });
-    this.undo.push(() => this.eks("POST", `${EKS}/update-config`, { computeConfig: { enabled: false } }));
-    for (const [name, group] of all("aws_eks_node_group")) {
-      await this.addToEks("node-groups", name, {
-        ...{ nodegroupName: name, amiType: group.ami_type, instanceTypes: group.instance_types },
-        ...{
-          labels: group.labels,
-          taints: group.taint,
-          scalingConfig: { desiredSize: group.scaling_config.desired_size },
-        },
+    const addGroup = ([name, group]: [string, any]) =>
+      this.addToEks("node-groups", name, {
+        nodegroupName: name,
+        amiType: group.ami_type,
+        instanceTypes: group.instance_types,
+        labels: group.labels,
+        taints: group.taint,
+        scalingConfig: { desiredSize: group.scaling_config.desired_size },
       });
-    }
-    for (const group of program.groups.filter(({ isSelfManaged }) => isSelfManaged))
-      await this.addAutoScalingGroup(instanceTypeOf(group), nodeConfigOf(group), group.size);
-    for (const [name, { selector }] of all("aws_eks_fargate_profile"))
-      await this.addToEks("fargate-profiles", name, { fargateProfileName: name, selectors: selector });
-    for (const [, { addon_name: addonName, configuration_values = "{}" }] of all("aws_eks_addon")) {
-      const configurationValues = JSON.stringify(dataOf(configuration_values));
-      await this.addToEks("addons", addonName, { addonName, configurationValues });
-    }
-    for (const [, { chart, namespace, values: [values = "{}"] = [] }] of all("helm_release")) {
+    await Promise.all([
+      program.autoMode && this.enableAutoMode(program.autoMode),
+      ...all("aws_eks_node_group").map(addGroup),
+      ...program.groups
+        .filter(({ isSelfManaged }) => isSelfManaged)
+        .map((group) => this.addAutoScalingGroup(group)),
+      ...all("aws_eks_fargate_profile").map(([name, { selector }]) =>
+        this.addToEks("fargate-profiles", name, { fargateProfileName: name, selectors: selector }),
+      ),
+    ]);
+
+    const install = async ({ chart, namespace, values: [values = "{}"] = [] }: any) => {
       const objects =
         chart === "karpenter-crd" ? [] : await this.charts.render(chart, namespace, dataOf(values));
-      for (const object of objects)
-        if (/^(apps|batch)\//.test(object.apiVersion ?? "")) await this.add(object);
-    }
-    for (const [, { yaml_body }] of all("kubectl_manifest")) {
-      const object = dataOf(yaml_body);
-      // A class's role and subnets are references, which only Terraform could follow.
-      await this.add(object.kind === "EC2NodeClass" ? { ...object, spec: {} } : object);
-    }
+      const workloads = objects.filter(({ apiVersion = "" }) => /^(apps|batch)\//.test(apiVersion));
+      await Promise.all(workloads.map((object) => this.add(object)));
+    };
+    await Promise.all([
+      ...all("aws_eks_addon").map(([, { addon_name: addonName, configuration_values: values = "{}" }]) =>
+        this.addToEks("addons", addonName, {
+          addonName,
+          configurationValues: JSON.stringify(dataOf(values)),
+        }),
+      ),
+      ...all("helm_release").map(([, release]) => install(release)),
+      ...all("kubectl_manifest")
+        .map(([, { yaml_body }]) => dataOf(yaml_body))
+        // A class's role and subnets are references, which only Terraform could follow.
+        .map((object) => this.add(object.kind === "EC2NodeClass" ? { ...object, spec: {} } : object)),
+    ]);
   }
 
   /** Takes out all that `deploy` brought. */
   async clear(): Promise<void> {
-    await this.empty([...WORKLOADS, "/apis/apps/v1/replicasets", PODS]);
-    for (const undo of this.undo.splice(0).reverse()) await undo();
+    await this.empty(WORKLOADS);
+    await this.empty([REPLICA_SETS, PODS]);
+    await Promise.all(this.undo.splice(0).map((undo) => undo()));
     await this.empty(WITH_FINALIZERS);
   }
 
   private async empty(collections: string[]): Promise<void> {
-    for (let isEmpty = false; !isEmpty;) {
-      isEmpty = true;
-      for (const collection of collections) {
-        for (const { metadata } of await this.list(collection)) {
-          isEmpty = false;
-          const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : "";
-          const path = collection.replace(/\/\w+$/, `${scope}$&/${metadata.name}`);
-          if (metadata.finalizers) await this.call("PATCH", path, { metadata: { finalizers: null } });
-          await this.call("DELETE", path, { gracePeriodSeconds: 0, propagationPolicy: "Background" });
-        }
-      }
-    }
+    const remove = async (collection: string, { metadata }: any): Promise<void> => {
+      const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : "";
+      const path = collection.replace(/\/\w+$/, `${scope}$&/${metadata.name}`);
+      await this.call("DELETE", path, { gracePeriodSeconds: 0, propagationPolicy: "Background" });
+      if (metadata.finalizers) await this.call("PATCH", path, { metadata: { finalizers: null } });
+    };
+    const removed = await Promise.all(
+      collections.map(async (each) => Promise.all((await this.list(each)).map((item) => remove(each, item)))),
+    );
+    // A controller may have replaced something meanwhile.
+    if (removed.flat().length > 0) await this.empty(collections);
   }
 
   async list(path: string): Promise<any[]> {
@@ -112,7 +121,10 @@ export class SweptCluster {
 
   private async add(object: any): Promise<void> {
     const { namespace } = object.metadata;
-    if (namespace) await this.call("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
+    if (namespace && !this.namespaces.has(namespace)) {
+      await this.call("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
+      this.namespaces.add(namespace);
+    }
     const { status, body } = await this.call("POST", pathOf(object).replace(/\/[^/]+$/, ""), object);
     if (status !== 201 && object.kind !== "Namespace") throw new Error(`${pathOf(object)}: ${body.message}`);
   }
@@ -122,13 +134,19 @@ export class SweptCluster {
     this.undo.push(() => this.eks("DELETE", `${EKS}/${kind}/${name}`));
   }
 
-  private async addAutoScalingGroup(type: string, userData: string, size: number): Promise<void> {
+  private async enableAutoMode(nodePools: string[]): Promise<void> {
+    const configure = (computeConfig: object) => this.eks("POST", `${EKS}/update-config`, { computeConfig });
+    await configure({ enabled: true, nodePools });
+    this.undo.push(() => configure({ enabled: false }));
+  }
+
+  private async addAutoScalingGroup(group: Group): Promise<void> {
     const name = `self-managed-${++this.templates}`;
     await this.query("ec2", {
       ...{ Action: "CreateLaunchTemplate", LaunchTemplateName: name },
       "LaunchTemplateData.ImageId": "ami-12c6146b",
-      "LaunchTemplateData.InstanceType": type,
-      "LaunchTemplateData.UserData": btoa(userData),
+      "LaunchTemplateData.InstanceType": instanceTypeOf(group),
+      "LaunchTemplateData.UserData": btoa(nodeConfigOf(group)),
     });
     await this.query("autoscaling", {
       ...{
@@ -136,7 +154,7 @@ export class SweptCluster {
         AutoScalingGroupName: name,
         VPCZoneIdentifier: this.subnets.join(),
       },
-      ...{ MinSize: "0", MaxSize: "3", DesiredCapacity: String(size) },
+      ...{ MinSize: "0", MaxSize: "3", DesiredCapacity: String(group.size) },
       ...{ "LaunchTemplate.LaunchTemplateName": name, "LaunchTemplate.Version": "1" },
       ...{ "Tags.member.1.Key": `kubernetes.io/cluster/${CLUSTER}`, "Tags.member.1.Value": "owned" },
     });

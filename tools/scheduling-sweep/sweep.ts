@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { whyUnschedulable } from "../../src/sandbox/server/kubernetes/objects.js";
 import { NODE_POOL } from "../../src/scheduling/nodes.js";
 import { nodesFor, type Placement } from "../../src/scheduling/placement.js";
-import { NODES, PODS, SweptCluster, WORKLOADS } from "./cluster.js";
+import { NODES, PODS, REPLICA_SETS, SweptCluster, WORKLOADS } from "./cluster.js";
 import { programOf } from "./programs.js";
 import { synthesize, type Synthesized } from "./stack.js";
 
@@ -39,8 +39,12 @@ async function finalVerdicts(cluster: SweptCluster, synthesized: Synthesized): P
   const deadline = Date.now() + PATIENCE_MS;
   const canLaunch = synthesized.nodes.some(({ kind }) => kind === "node-pool" || kind === "auto-mode");
   for (let last = "", calm = 0; ; await setTimeout(calm > 0 ? 0 : 500)) {
+    // Nodes last, so that the node of each pod is among them.
+    const [pods = [], ...workloads] = await Promise.all(
+      [PODS, ...WORKLOADS, REPLICA_SETS].map((path) => cluster.list(path)),
+    );
     const nodes = await cluster.list(NODES);
-    const verdicts = await verdictsOf(cluster, synthesized, nodes);
+    const verdicts = verdictsOf(synthesized, { pods, nodes, workloads: workloads.flat() });
     const isWaiting = verdicts.some(
       ({ answer, outcome }) => !outcome || (answer === "nodes" && outcome !== "lands"),
     );
@@ -52,9 +56,10 @@ async function finalVerdicts(cluster: SweptCluster, synthesized: Synthesized): P
   }
 }
 
-async function verdictsOf(cluster: SweptCluster, synthesized: Synthesized, nodes: any[]): Promise<Verdict[]> {
-  const workloads = (await Promise.all(WORKLOADS.map((path) => cluster.list(path)))).flat();
-  const pods = await cluster.list(PODS);
+function verdictsOf(
+  synthesized: Synthesized,
+  { pods, nodes, workloads }: Record<"pods" | "nodes" | "workloads", any[]>,
+): Verdict[] {
   const launched = nodes
     .filter(({ metadata }) => metadata.labels[NODE_POOL])
     .map(({ metadata }) => metadata.name);
@@ -62,14 +67,14 @@ async function verdictsOf(cluster: SweptCluster, synthesized: Synthesized, nodes
   const outcomeOf = (name: string): string | undefined => {
     const workload =
       workloads.find(({ metadata }) => metadata.name === name) ??
-      workloads.find(({ metadata }) => metadata.labels?.["app.kubernetes.io/name"] === name);
+      workloads.find(
+        ({ metadata }) => !metadata.ownerReferences && metadata.labels?.["app.kubernetes.io/name"] === name,
+      );
     if (!workload) return "There is no such workload.";
     // A Job's pod goes with the node that was launched for it.
     if (workload.status.succeeded) return "lands";
-    const { matchLabels } = workload.spec.selector;
-    const own = pods.filter(({ metadata }) =>
-      Object.keys(matchLabels).every((key) => metadata.labels[key] === matchLabels[key]),
-    );
+    const owners = [workload, ...ownedBy([workload], workloads)];
+    const own = ownedBy(owners, pods);
     if ("desiredNumberScheduled" in workload.status) {
       if (own.some(({ spec }) => spec.nodeName && !launched.includes(spec.nodeName))) return "lands";
       if (own.some((pod) => !pod.spec.nodeName && !whyUnschedulable(pod))) return undefined;
@@ -94,4 +99,9 @@ async function verdictsOf(cluster: SweptCluster, synthesized: Synthesized, nodes
     const agrees = isJudged && (answer === "unknown" || (answer === "nodes") === (outcome === "lands"));
     return { pod: pod.name, answer, outcome, agrees };
   });
+}
+
+function ownedBy(owners: any[], objects: any[]): any[] {
+  const uids = owners.map(({ metadata }) => metadata.uid);
+  return objects.filter(({ metadata }) => uids.includes(metadata.ownerReferences?.[0]?.uid));
 }
