@@ -50,11 +50,12 @@ describe.skipIf(!existsSync(FOLDER))("the reference states", () => {
 
     expect(planned("delete").map(({ address, change }) => change.before.key ?? address)).toEqual(lostTags);
     const imported = report.paired.filter((pair) => pair.imported).map(({ to }) => to);
+    const created = report.created.filter((address) => !address.startsWith("terraform_data."));
     expect(
       planned("create")
         .map(({ address }) => address)
         .sort(),
-    ).toEqual([...report.created, ...imported].sort());
+    ).toEqual([...created, ...imported].sort());
     expect(planned("forget")).toHaveLength(report.forgotten.length + imported.length);
   });
 });

@@ -28,6 +28,10 @@ const NEVER_CALLED = ["autoscaling:UpdateAutoScalingGroup", "logs:DescribeLogGro
 /** The id of the statement by which that module lets cert-manager's role assume itself. */
 const SELF_TRUST = "ExplicitSelfRoleAssumption";
 
+/** rke2-aws-tf allows these to the cloud controller, which never calls them. A storage driver on the servers may. */
+const UNUSED_BY_CLOUD_CONTROLLER =
+  /^(ec2:(Attach|Create|Delete|Describe|Detach|Modify)Volumes?|kms:DescribeKey|autoscaling:Describe(Tags|LaunchConfigurations))$/;
+
 /** What a role or an IAM policy that stays would gain or lose. */
 export function* checkPermissions(comparison: Comparison): Iterable<Finding> {
   const attached = groupBy(comparison.targets.values(), (target) =>
@@ -152,9 +156,18 @@ function* checkActions(
   const isKarpenter = holder.part === "aws_iam_role.controller";
   const isAddon = holder.part === "aws_iam_role" && comparison.sibling(holder, "helm_release") !== undefined;
   const unused = isKarpenter ? BY_KARPENTER_VERSION : isAddon ? NEVER_CALLED : [];
-  const lost = (isLibrarys ? before.filter((grant) => !isKept(grant, after)) : beyond(before, after)).filter(
-    ({ action }) => !unused.includes(String(action)),
+  const dropped = (
+    isLibrarys ? before.filter((grant) => !isKept(grant, after)) : beyond(before, after)
+  ).filter(({ action }) => !unused.includes(String(action)));
+  const hasCloudController = policies.some(({ part }) => part?.endsWith(".aws-ccm"));
+  const spare = dropped.filter(
+    ({ action }) => hasCloudController && UNUSED_BY_CLOUD_CONTROLLER.test(String(action)),
   );
+  if (spare.length > 0) {
+    const message = `would lose ${shortList(names(spare))}, which the cloud controller never calls. If the EBS CSI driver uses this role, give it permissions of its own.`;
+    yield { kind: "notice", address, message };
+  }
+  const lost = dropped.filter((grant) => !spare.includes(grant));
   if (lost.length > 0) {
     const message = `would no longer be allowed ${[...new Set(names(lost))].sort().join(", ")}.`;
     yield { kind: "cut-off", address, message, fix: fix("allow") };
