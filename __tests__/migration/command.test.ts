@@ -22,7 +22,7 @@ describe("the command", () => {
     expect(exitCode).toBe(1);
     expect(stdout).toContain("  module.eks.aws_eks_cluster.this[0] -> aws_eks_cluster.eks\n");
     expect(stdout).toMatch(/New:\n {2}aws_iam_policy\./);
-    expect(stdout).toContain('run this again:\n  test/eks\n    iamRole.name = "prod-cluster"\n');
+    expect(stdout).toMatch(/run this again:\n( {2}.*\n)* {2}test\/eks\n {4}iamRole.name = "prod-cluster"\n/);
     expect(stdout).toMatch(/\d+ paired, \d+ new, 2 forgotten, 4 would be destroyed\./);
   });
 
