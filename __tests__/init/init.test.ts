@@ -53,6 +53,19 @@ test("each stack's project synthesizes and passes its own test", async () => {
       isRemote ? { s3: { bucket: "my.state", region: "us-gov-west-1", use_lockfile: true } } : { local: {} },
     );
   }
+  const platform = join(projects, "platform");
+  expect(await init("platform", platform, ...BACKEND)).toMatchObject({ exitCode: 0, stderr: "" });
+  const synth = spawnSync(process.execPath, ["--import", "tsx", "main.ts"], {
+    cwd: platform,
+    encoding: "utf8",
+  });
+  expect(synth).toMatchObject({ status: 0, stderr: "" });
+  const backends = readdirSync(join(platform, "cdktf.out/stacks")).map(
+    (name) => readJson(platform, "cdktf.out/stacks", name, "cdk.tf.json").terraform.backend.s3,
+  );
+  expect(new Set(backends.map(({ key }) => key)).size).toBe(6);
+  expect(backends[0]).toMatchObject({ bucket: "my.state", region: "us-gov-west-1", use_lockfile: true });
+
   const report = node(
     projects,
     join(ROOT, "node_modules/vitest/vitest.mjs"),
@@ -61,7 +74,7 @@ test("each stack's project synthesizes and passes its own test", async () => {
     "--no-isolate",
     "--maxWorkers=1",
   );
-  expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: STACKS.length * 2 });
+  expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: STACKS.length * 2 + 14 });
 });
 
 test("a project has every peer dependency, and a name that npm accepts", async () => {
@@ -101,7 +114,7 @@ describe("the library", () => {
 });
 
 test.each([
-  [["carpenter"], `The stacks are: ${STACKS.join(", ")}.`],
+  [["carpenter"], `The stacks are: ${[...STACKS, "platform"].sort().join(", ")}.`],
   [["main"], 'There is no stack "main"'],
   [["karpenter", "--backend-bucket", "state"], "needs both"],
   [

@@ -19,6 +19,13 @@ test("the workflow passes actionlint, with shellcheck", () => {
   expect(actionlint(workflow.replace('"$PULL_REQUEST"', "$PULL_REQUEST"))).toContain("SC2086");
 });
 
+test("the platform's workflow and script pass actionlint and shellcheck", () => {
+  const folder = join(__dirname, "../../stacks/platform");
+  expect(actionlint(readFileSync(join(folder, ".github/workflows/platform.yml"), "utf8"))).toBe("");
+  const script = spawnSync(tool("shellcheck"), [join(folder, "rollout.sh")], { encoding: "utf8" });
+  expect(script).toMatchObject({ status: 0, stdout: "" });
+});
+
 test("the manual shows the workflow that init writes", () => {
   expect(readFileSync(join(__dirname, "../../docs/ci.md"), "utf8")).toContain(
     `\`\`\`yaml\n${workflow}\`\`\``,

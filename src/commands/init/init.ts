@@ -1,7 +1,8 @@
 import { basename, resolve } from "node:path";
 import { librarySource, readManifest } from "./library.js";
+import { PLATFORM, platformFiles } from "./platform.js";
 import { readyStacks } from "./stacks.js";
-import { projectFiles, type S3BackendSettings } from "./templates.js";
+import { projectFiles, stackFiles, type S3BackendSettings } from "./templates.js";
 import { writeAll } from "./write.js";
 
 interface InitRequest {
@@ -13,22 +14,27 @@ interface InitRequest {
   readonly backend?: Partial<S3BackendSettings>;
 }
 
+/** What `init` can write. */
+export function stackNames(root: string): string[] {
+  return [...readyStacks(root).map(({ name }) => name), PLATFORM].sort();
+}
+
 /** Writes a project around a ready stack, and gives its files' paths. Throws a plain `Error` for bad input. */
 export function initProject(request: InitRequest): string[] {
-  const stacks = readyStacks(request.root);
-  const stack = stacks.find(({ name }) => name === request.stack);
-  if (!stack) {
+  const stack = readyStacks(request.root).find(({ name }) => name === request.stack);
+  if (!stack && request.stack !== PLATFORM) {
     const cause =
       request.stack === undefined ? "Name a stack" : `There is no stack ${JSON.stringify(request.stack)}`;
-    throw new Error(`${cause}. The stacks are: ${stacks.map(({ name }) => name).join(", ")}.`);
+    throw new Error(`${cause}. The stacks are: ${stackNames(request.root).join(", ")}.`);
   }
   const backend = checkedBackend(request.backend ?? {});
   const directory = resolve(request.directory);
   const library = readManifest(request.root);
   const source = librarySource(request.library ?? request.root, library.name);
-  const name = packageName(basename(directory), library.name) ?? stack.name;
+  const name = packageName(basename(directory), library.name) ?? stack?.name ?? PLATFORM;
   const files = {
-    ...projectFiles({ name, stack, library, librarySpec: source.spec, backend }),
+    ...projectFiles({ name, library, librarySpec: source.spec }),
+    ...(stack ? stackFiles({ name, stack, backend }) : platformFiles(request.root, backend)),
     ...source.files,
   };
   writeAll(directory, files);

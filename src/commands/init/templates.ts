@@ -10,9 +10,13 @@ export interface S3BackendSettings {
 
 interface Project {
   readonly name: string;
-  readonly stack: ReadyStack;
   readonly library: LibraryManifest;
   readonly librarySpec: string;
+}
+
+interface StackProject {
+  readonly name: string;
+  readonly stack: ReadyStack;
   readonly backend?: S3BackendSettings;
 }
 
@@ -44,7 +48,7 @@ plan.json
 kubeconfig*
 `;
 
-/** The text of each file of a new project, by its path. */
+/** The text of each file that every new project has, by its path. */
 export function projectFiles(project: Project): Record<string, string> {
   const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
   return {
@@ -56,10 +60,16 @@ export function projectFiles(project: Project): Record<string, string> {
       sendCrashReports: "false",
     }),
     "tsconfig.json": json(TSCONFIG),
+    ".gitignore": GITIGNORE,
+  };
+}
+
+/** The other files of a project around one ready stack. */
+export function stackFiles(project: StackProject): Record<string, string> {
+  return {
     "main.ts": main(project),
     "stack.ts": project.stack.source,
     "stack.test.ts": stackTest(project.stack),
-    ".gitignore": GITIGNORE,
     ".github/workflows/plan.yml": planWorkflow(project.stack.name),
   };
 }
@@ -87,7 +97,7 @@ function packageJson({ name, library, librarySpec }: Project): object {
   };
 }
 
-function main({ name, stack, backend }: Project): string {
+function main({ name, stack, backend }: StackProject): string {
   const { bucket, region } = backend ?? { bucket: "my-terraform-state", region: "eu-west-1" };
   const backendLines = [
     "new S3Backend(stack, {",
