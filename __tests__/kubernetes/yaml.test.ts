@@ -54,11 +54,11 @@ describe("valuesFile", () => {
       expect(valuesOf(json, release)).toMatchObject({ a: { b: 1, c: 2, d: 3 }, list: [2], gone: null });
   });
 
-  it("may be empty, and may have a byte order mark and Windows' line ends", () => {
+  it("may be empty, and may have a byte order mark and any line ends", () => {
     const stack = newStack();
-    const valuesFile = ["", "# nothing\n", "\uFEFFa: |\r\n  b\r\n"].map(fileOf);
+    const valuesFile = ["", "# nothing\n", "\uFEFFa: |\r\n  b\r\n", "# old Mac\rc: 1\r"].map(fileOf);
     new HelmChart(stack, "chart", { cluster: newCluster(stack), ...PLAIN_CHART, valuesFile });
-    expect(valuesOf(synthJson(stack), "chart")).toEqual({ a: "b\n" });
+    expect(valuesOf(synthJson(stack), "chart")).toEqual({ a: "b\n", c: 1 });
   });
 
   const bomb = [..."abcdefgh"].map(

@@ -29,7 +29,8 @@ const STAND_IN = /TfToken(\d+)StandIn/g;
 
 /** The documents of a text, without the empty ones. */
 export function yamlDocuments(text: string): YamlDocument[] {
-  const fragments = splitAtTokens(text);
+  // The parser does not take a lone carriage return for a line break, as the standard does.
+  const fragments = splitAtTokens(text.replace(/\r\n?/g, "\n"));
   const source = fragments.map((each, place) => (place % 2 ? `TfToken${place}StandIn` : each)).join("");
   const restore = (value: string): string =>
     value.replace(STAND_IN, (word, place) => fragments[place] ?? word);

@@ -18,7 +18,7 @@ export type Quantities = Readonly<Record<string, string | number>>;
 export interface TeamResourceQuota {
   /** The most that the namespace may hold, by names such as "requests.cpu" and "pods". */
   readonly hard: Quantities;
-  /** Counts only the pods in these scopes, such as "NotTerminating". @default all pods */
+  /** Counts only the pods in these scopes, such as "NotTerminating". Kubernetes lets no deployed quota change them. @default all pods */
   readonly scopes?: readonly string[];
   /** The same by expressions, as Kubernetes has them. @default all pods */
   readonly scopeSelector?: Values;
