@@ -174,12 +174,20 @@ describe("access", () => {
       [cluster, caller, kept("helm_release.r", {}), ...member(gone, "a"), ...member(kept, "b")],
       [LAST, LAST],
     ],
+    [
+      "the last one's policy waits for a lookup",
+      [
+        cluster,
+        replaced(ASSOCIATION, grant("a"), { policy_arn: undefined }, { after_unknown: { policy_arn: true } }),
+      ],
+      [],
+    ],
     ["a team's stack loses its administrator", member(gone, "a"), []],
     ["a member leaves with their role", [...member(gone, "b", "Edit"), ownRole({ AWS: "123456789012" })], []],
     [
       "a workload's role goes",
       [...member(gone, "b", "Edit"), ownRole({ Service: "ec2.amazonaws.com" })],
-      ["permissions-lost"],
+      ["access-lost", "access-lost", "permissions-lost"],
     ],
     [
       "the nodes' entry goes",
@@ -346,6 +354,40 @@ describe("permissions and keys", () => {
       ],
       [],
     ],
+    [
+      "a workload's wildcard is narrowed",
+      [role("n"), change(INLINE, inline("ec2:*"), inline("ec2:Describe*"))],
+      [],
+    ],
+    [
+      "an attachment waits for a lookup",
+      [
+        role("n"),
+        replaced(
+          "aws_iam_role_policy_attachment.a",
+          { role: "n", policy_arn: "arn:aws:iam::aws:policy/AmazonEKSClusterPolicy" },
+          { policy_arn: undefined },
+          { after_unknown: { policy_arn: true } },
+        ),
+      ],
+      [],
+    ],
+    ["an unused policy goes", [gone("aws_iam_policy.p", { arn: "p", attachment_count: 0 })], []],
+    [
+      "a policy goes that another stack attaches",
+      [gone("aws_iam_policy.p", { arn: "p", attachment_count: 1 })],
+      LOST,
+    ],
+    [
+      "an add-on loses its role",
+      [change("aws_eks_addon.a", { service_account_role_arn: arn("a") }, {})],
+      LOST,
+    ],
+    [
+      "an add-on changes to Pod Identity",
+      [change("aws_eks_addon.a", { service_account_role_arn: arn("a") }, { pod_identity_association: [{}] })],
+      [],
+    ],
     ["a role's only policy goes", [role("n"), gone(INLINE, inline("s3:GetObject"))], LOST],
     [
       "a policy is narrowed",
@@ -431,6 +473,27 @@ describe("releases and objects", () => {
           { ...release("cert-manager", "installCRDs: true"), version: "v1.14.5" },
           { values: ["crds: {enabled: true}"] },
         ),
+      ],
+      [],
+    ],
+    [
+      "a newer local chart",
+      [updated(RELEASE, release("./charts/a-1.2.0"), { chart: "./charts/a-1.3.0" })],
+      [],
+    ],
+    [
+      "the label that a release selects on goes",
+      [
+        kept(RELEASE, release("a", "nodeSelector: {role: system}")),
+        updated("aws_eks_node_group.n", { labels: { role: "system" } }, { labels: {} }),
+      ],
+      ["controller-stopped"],
+    ],
+    [
+      "another label goes",
+      [
+        kept(RELEASE, release("a")),
+        updated("aws_eks_node_group.n", { labels: { role: "system" } }, { labels: {} }),
       ],
       [],
     ],

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { run } from "../../src/cli/run.js";
 import { readState } from "../../src/commands/state/state.js";
+import { EksCluster } from "../../src/index.js";
 import { type Sandbox, startSandbox, type Workspace, workspace } from "../sandbox/index.js";
 import { fileOf } from "../state/files.js";
+import { newStack } from "../support/synth.js";
 import { review } from "./plans.js";
 
 const SECRET = "s3cret-value";
@@ -225,4 +227,29 @@ test("deposed, moved, forgotten and imported objects are counted as Terraform co
       expect.objectContaining({ address: "random_string.left", rule: "resource-forgotten" }),
     ]),
   );
+});
+
+test("the guard's record shows another stack's Karpenter to upgrade, and to the review of a destroy", async () => {
+  const record = ["--name", "/cdktf-aws-clusters/apart/karpenter-version", "--value", "1.5.8"];
+  await sandbox.run("aws", ["ssm", "put-parameter", "--type", "String", ...record]);
+  const stack = newStack();
+  new EksCluster(stack, "eks", {
+    name: "apart",
+    kubernetesVersion: "1.33",
+    subnetIds: ["subnet-1", "subnet-2"],
+    iamRole: { existing: "arn:aws:iam::123456789012:role/shared" },
+    kmsKey: false,
+    securityGroup: false,
+    nodeSecurityGroup: false,
+    cloudwatchLogGroup: false,
+    enableIrsa: false,
+  });
+  const cluster = sandbox.workspace(stack);
+  await cluster.apply();
+
+  const state = fileOf(await cluster.state());
+  const { stdout } = await run(["upgrade", "--state", state, "--kubernetes", "1.34", "--json"]);
+  expect(JSON.parse(stdout).steps[0]).toMatchObject({ component: "karpenter", from: "1.5.8" });
+  const { findings } = await review(await cluster.plan({ args: ["-destroy"] }), "--allow", "cluster-lost");
+  expect(findings).toMatchObject([{ severity: "error", rule: "karpenter-still-installed" }]);
 });

@@ -197,7 +197,8 @@ const eksApp: StackCases = {
   ],
   cases: [
     destroy(),
-    removal("aws-auth", "the workers' access to the API"),
+    // The ConfigMap stays as it is.
+    removal("aws-auth", undefined, "kubectl_manifest"),
     removal("kubeconfig"),
     removal("namespace", "all that is in it"),
     removal("service-account", "the application's identity"),
@@ -214,8 +215,12 @@ const eksApp: StackCases = {
     passes("eks", workers({ amiId: NEW_AMI })),
     passes("eks", workers({ instanceType: "m6i.xlarge" })),
     passes("eks", workers({ minSize: 3, maxSize: 6, desiredSize: 3 })),
-    passes("aws-auth", { roles: [] }),
-    passes("aws-auth", { users: [{ arn: "arn:aws:iam::123456789012:user/bob", username: "bob" }] }),
+    passes("aws-auth", { roles: [] }, "kubectl_manifest"),
+    passes(
+      "aws-auth",
+      { users: [{ arn: "arn:aws:iam::123456789012:user/bob", username: "bob" }] },
+      "kubectl_manifest",
+    ),
     passes("namespace", { "metadata.labels.team": "app" }),
     passes("efs", { throughputMode: "elastic" }),
     passes("efs-from-nodes", { description: "NFS" }),

@@ -16,7 +16,7 @@ import { discoveryTags, networkPaths } from "./service/network.js";
 import { permissions } from "./service/permissions.js";
 import { securityGroupUpdates } from "./service/security-groups.js";
 import { settings } from "./service/settings.js";
-import { passwordChurn, workloadUpdates } from "./service/workloads.js";
+import { passwordChurn, strandedReleases, workloadUpdates } from "./service/workloads.js";
 import { versionSteps } from "./version-steps.js";
 
 /** Each looks at the whole inventory. To add a rule, add its function here. */
@@ -37,6 +37,7 @@ const CHECKS: readonly ((inventory: Inventory) => Finding[])[] = [
   permissions,
   settings,
   workloadUpdates,
+  strandedReleases,
   nodeReplacement,
   forgotten,
   passwordChurn,

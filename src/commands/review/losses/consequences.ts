@@ -290,6 +290,10 @@ const BY_KIND = new Map<string, Consequence>([
     "customresourcedefinition",
     { rule: "crds-lost", what: "The CRD", effect: "Kubernetes deletes every object of its kind." },
   ],
+  [
+    "secret",
+    { ...DATA, what: "The Secret", effect: "Its values go with it, and pods that mount it cannot start." },
+  ],
   ["persistentvolume", VOLUME],
   ["persistentvolumeclaim", VOLUME],
   [

@@ -1,11 +1,11 @@
-import { blockOf, textOf, valueAt } from "../../state/json.js";
+import { blockOf, numberOf, textOf, valueAt } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
 import { objectsLostWithCrds } from "../crds.js";
-import { statementsOf } from "../documents.js";
 import { attributesOn, isLost } from "../finding.js";
 import type { Inventory } from "../inventory.js";
 import { kubernetesObject, roleBindingOf } from "../objects.js";
 import { karpenterRecords } from "../recognise.js";
+import { machineRoles } from "../roles.js";
 import { isPersonEntry } from "../service/access.js";
 import { handsOverToSuccessor } from "../service/capacity.js";
 import { isLastDiscoveryTag } from "../service/network.js";
@@ -84,10 +84,13 @@ const EXEMPTIONS: readonly Exemption[] = [
   },
   {
     reason: "It changes only what a person or a team may do in the cluster.",
-    holds: ({ type, before }) =>
-      roleBindingOf(type, before)?.subjects.every(
-        ({ kind, name }) => kind !== "ServiceAccount" && !/^(system|eks):/.test(name),
-      ) ?? false,
+    holds: ({ type, before }) => {
+      const subjects = roleBindingOf(type, before)?.subjects ?? [];
+      return (
+        subjects.length > 0 &&
+        subjects.every(({ kind, name }) => kind !== "ServiceAccount" && !/^(system|eks):/.test(name))
+      );
+    },
   },
   {
     types: ["aws_iam_role", ...GRANTS],
@@ -103,12 +106,15 @@ const EXEMPTIONS: readonly Exemption[] = [
   {
     types: ["aws_iam_policy"],
     reason: "No role is left that needs it.",
-    holds: (policy, inventory) =>
-      holdersOf(policy, inventory).every(
-        (attachment) =>
-          attachment.action === "create" ||
-          (isLost(attachment) && whyHarmless(attachment, inventory) !== undefined),
-      ),
+    holds: (policy, inventory) => {
+      const attachments = holdersOf(policy, inventory);
+      // IAM's own count also has those of other stacks.
+      const total = numberOf(policy.before.attachment_count) ?? Math.max(attachments.length, 1);
+      return (
+        total <= attachments.length &&
+        attachments.every((each) => isLost(each) && whyHarmless(each, inventory))
+      );
+    },
   },
   {
     types: RULE_TYPES,
@@ -171,14 +177,9 @@ function leaversRoles(inventory: Inventory): Set<unknown> {
   const leavers = new Set(
     entries.filter(({ action }) => action === "destroy").map(({ before }) => before.principal_arn),
   );
-  const isForMachines = (principal: string): boolean =>
-    /\.amazonaws\.com(\.cn)?$|:oidc-provider\//.test(principal);
   const roles = inventory
     .ofType("aws_iam_role")
     .filter(({ action, before }) => action === "destroy" && leavers.has(before.arn))
-    .filter(
-      ({ before }) =>
-        !statementsOf(before.assume_role_policy).some(({ principals }) => principals.some(isForMachines)),
-    );
+    .filter(({ before }) => !inventory.once(machineRoles).has(before.arn));
   return new Set(roles.map(({ before }) => before.name));
 }

@@ -3,6 +3,7 @@ import type { PlannedChange } from "../../state/plan.js";
 import { attributesOn, error, type Finding, isLost, isUpdate, type Side, warning } from "../finding.js";
 import { groupedBy, type Inventory } from "../inventory.js";
 import { type AwsAuthRow, awsAuthRows, isKubernetesType, roleBindingOf } from "../objects.js";
+import { machineRoles } from "../roles.js";
 
 const ENTRY = "aws_eks_access_entry";
 const ASSOCIATION = "aws_eks_access_policy_association";
@@ -20,9 +21,11 @@ function nodePrincipals(inventory: Inventory): Set<unknown> {
   return new Set(entries.map(({ before }) => before.principal_arn));
 }
 
-/** Whether an access entry, or a policy of one, is for people and not for nodes. */
+/** Whether an access entry, or a policy of one, is for people and not for nodes or controllers. */
 export function isPersonEntry({ before }: PlannedChange, inventory: Inventory): boolean {
-  return !inventory.once(nodePrincipals).has(before.principal_arn);
+  return [nodePrincipals, machineRoles].every(
+    (principals) => !inventory.once(principals).has(before.principal_arn),
+  );
 }
 
 /** What gives access to each cluster. */
@@ -59,7 +62,9 @@ interface Grant {
 function adminsOn(side: Side, parts: readonly PlannedChange[]): Grant[] {
   const present = parts.flatMap((part) => {
     const attributes = attributesOn(side, part);
-    return attributes ? { part, attributes } : [];
+    if (!attributes) return [];
+    // A lookup of the partition that waits for the apply makes a policy's ARN unknown, and leaves it the same.
+    return { part, attributes: { policy_arn: part.before.policy_arn, ...attributes } as JsonObject };
   });
   const bound = new Map<string, PlannedChange[]>([["Group system:masters", []]]);
   for (const { part, attributes } of present) {

@@ -2,6 +2,7 @@ import type { PlannedChange } from "../../state/plan.js";
 import { coversAction, type Statement, statementsOf } from "../documents.js";
 import { changedAttributes, error, type Finding, warning } from "../finding.js";
 import type { Inventory } from "../inventory.js";
+import { machineRoles } from "../roles.js";
 
 const RULE = "key-use-lost";
 
@@ -25,21 +26,6 @@ function whoMay(statements: readonly Statement[], action: string): Set<string> {
 /** The account as a principal lets its IAM policies decide. */
 function isAccount(principal: string): boolean {
   return /^(\*|\d{12})$|:root$/.test(principal);
-}
-
-function machineRoles(inventory: Inventory): Set<unknown> {
-  const isForMachines = ({ principals }: Statement): boolean =>
-    principals.some((each) => /\.amazonaws\.com|:oidc-provider\//.test(each));
-  const roles = inventory
-    .ofType("aws_iam_role")
-    .filter(
-      ({ action, before }) =>
-        action !== "destroy" && statementsOf(before.assume_role_policy).some(isForMachines),
-    );
-  return new Set([
-    ...roles.map(({ before }) => before.arn),
-    ...inventory.ofType("aws_eks_cluster").map(({ before }) => before.role_arn),
-  ]);
 }
 
 function newPolicy(key: PlannedChange, inventory: Inventory): Finding | undefined {

@@ -1,4 +1,4 @@
-import { textOf } from "../../state/json.js";
+import { listOf, textOf } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
 import { coversAction, type Statement, statementsOf } from "../documents.js";
 import {
@@ -35,14 +35,10 @@ interface Need {
   readonly policy?: RegExp;
   /** Any policy that allows this meets it. */
   readonly action?: string;
+  /** The need may move from the nodes' role to a role of this add-on. */
+  readonly addon?: string;
   readonly appliesTo?: (grant: Grant, inventory: Inventory) => boolean;
 }
-
-const POD_NETWORKING: Need = {
-  what: "give pods their addresses",
-  policy: /^AmazonEKS_CNI(_IPv6)?_Policy$/,
-  action: "ec2:AssignPrivateIpAddresses",
-};
 
 const NEEDS: readonly Need[] = [
   { what: "run the control plane", policy: /^AmazonEKS(LocalOutpost)?ClusterPolicy$/ },
@@ -62,12 +58,23 @@ const NEEDS: readonly Need[] = [
     policy: /^AmazonEKSFargatePodExecutionRolePolicy$/,
     action: "ecr:BatchGetImage",
   },
-  POD_NETWORKING,
-  { what: "provide EBS volumes", policy: /^AmazonEBSCSIDriver/, action: "ec2:CreateVolume" },
+  {
+    what: "give pods their addresses",
+    policy: /^AmazonEKS_CNI(_IPv6)?_Policy$/,
+    action: "ec2:AssignPrivateIpAddresses",
+    addon: "vpc-cni",
+  },
+  {
+    what: "provide EBS volumes",
+    policy: /^AmazonEBSCSIDriver/,
+    action: "ec2:CreateVolume",
+    addon: "aws-ebs-csi-driver",
+  },
   {
     what: "provide EFS volumes",
     policy: /^AmazonEFSCSIDriver/,
     action: "elasticfilesystem:CreateAccessPoint",
+    addon: "aws-efs-csi-driver",
   },
   { what: "launch Karpenter's nodes", action: "ec2:CreateFleet" },
   { what: "create load balancers", action: "elasticloadbalancing:CreateLoadBalancer" },
@@ -126,7 +133,11 @@ function grantOn(side: Side, source: PlannedChange, inventory: Inventory): Grant
   const isUnknown =
     side === "after" &&
     (source.unknown.includes("policy_arn") || (policy?.unknown.includes("policy") ?? false));
-  const name = textOf(attributes.policy_arn)?.split("/").at(-1) ?? "";
+  // A lookup of the partition that waits for the apply makes the ARN unknown, and leaves it the same.
+  const name =
+    textOf(attributes.policy_arn ?? source.before.policy_arn)
+      ?.split("/")
+      .at(-1) ?? "";
   return { source, role: attributes.role, name, document, statements: statementsOf(document), isUnknown };
 }
 
@@ -153,23 +164,41 @@ function metNeeds(inventory: Inventory): Map<unknown, Need[]> {
   );
 }
 
-/** AWS advises to move the CNI's policy from the nodes' role to a role of its own. */
-function cniHasOwnRole(inventory: Inventory): boolean {
-  const addons = inventory.ofType("aws_eks_addon").filter(({ after }) => after.addon_name === "vpc-cni");
-  const isForPods = (role: unknown): boolean =>
-    role === undefined ||
-    /pods\.eks\.|:oidc-provider\//.test(
-      String(inventory.once(rolesByName).get(role)?.after.assume_role_policy),
-    );
-  const holders = [...inventory.once(remainingGrants)].filter(([, grants]) =>
-    grants.some(({ name }) => POD_NETWORKING.policy?.test(name)),
+/** The needs that an add-on meets with a role of its own, as AWS advises. */
+function needsOfAddons(inventory: Inventory): Need[] {
+  const withRole = inventory.ofType("aws_eks_addon").filter((addon) => hasIdentity("after", addon));
+  const roles = inventory.once(rolesByName);
+  // A role that is new has no name yet.
+  const ofPods = [...inventory.once(remainingGrants)]
+    .filter(
+      ([role]) =>
+        role === undefined ||
+        /pods\.eks\.|:oidc-provider\//.test(String(roles.get(role)?.after.assume_role_policy)),
+    )
+    .flatMap(([, grants]) => grants);
+  return NEEDS.filter(
+    ({ addon, policy }) =>
+      addon !== undefined &&
+      (withRole.some(({ after }) => after.addon_name === addon) ||
+        ofPods.some(({ name }) => policy?.test(name))),
   );
+}
+
+function hasIdentity(side: Side, addon: PlannedChange): boolean {
+  const { service_account_role_arn, pod_identity_association } = addon[side];
+  const isPending = side === "after" && addon.unknown.includes("service_account_role_arn");
   return (
-    addons.some(
-      ({ after }) =>
-        textOf(after.service_account_role_arn) ??
-        JSON.stringify(after.pod_identity_association ?? []) !== "[]",
-    ) || holders.some(([role]) => isForPods(role))
+    isPending || textOf(service_account_role_arn) !== undefined || listOf(pod_identity_association).length > 0
+  );
+}
+
+/** A wildcard in a workload's policy says nothing of what the workload needs. */
+function hasNeed({ policy, action = "", appliesTo }: Need, grant: Grant, inventory: Inventory): boolean {
+  if (appliesTo?.(grant, inventory) === false) return false;
+  const shows = (statement: Statement): boolean =>
+    appliesTo ? coversAction(statement, action) : statement.actions.includes(action);
+  return (
+    policy?.test(grant.name) ?? grant.statements.some((statement) => statement.isAllow && shows(statement))
   );
 }
 
@@ -177,19 +206,8 @@ function cniHasOwnRole(inventory: Inventory): boolean {
 function unmetNeed(source: PlannedChange, inventory: Inventory): Need | undefined {
   const grant = grantOn("before", source, inventory);
   if (!grant) return undefined;
-  const met = inventory.once(metNeeds).get(grant.role) ?? [];
-  return NEEDS.find((need) => {
-    const { policy, action = "", appliesTo } = need;
-    const hasIt =
-      policy?.test(grant.name) ??
-      grant.statements.some(
-        (each) =>
-          each.isAllow &&
-          each.actions.some((name) => name !== "*" && coversAction({ ...each, actions: [name] }, action)),
-      );
-    if (!hasIt || met.includes(need) || appliesTo?.(grant, inventory) === false) return false;
-    return need !== POD_NETWORKING || !inventory.once(cniHasOwnRole);
-  });
+  const met = [...(inventory.once(metNeeds).get(grant.role) ?? []), ...inventory.once(needsOfAddons)];
+  return NEEDS.find((need) => !met.includes(need) && hasNeed(need, grant, inventory));
 }
 
 /** Whether a role stays, keeps some policy, and needs nothing that only this attachment or inline policy gave it. */
@@ -212,7 +230,17 @@ export function permissions(inventory: Inventory): Finding[] {
       const need = sources.map((source) => unmetNeed(source, inventory)).find(Boolean);
       return need ? error(RULE, policy, `With the new policy, its role could no longer ${need.what}.`) : [];
     });
-  return [...policies, ...inventory.ofType("aws_iam_role").filter(isUpdate).flatMap(trustChange)];
+  const addons = inventory
+    .ofType("aws_eks_addon")
+    .filter((addon) => isUpdate(addon) && hasIdentity("before", addon) && !hasIdentity("after", addon))
+    .map((addon) =>
+      error(
+        RULE,
+        addon,
+        "The add-on would lose its role, and its pods have only what their nodes' role allows.",
+      ),
+    );
+  return [...policies, ...addons, ...inventory.ofType("aws_iam_role").filter(isUpdate).flatMap(trustChange)];
 }
 
 /** Who assumes a role. Pods may change between IRSA and Pod Identity. */

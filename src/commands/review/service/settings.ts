@@ -30,6 +30,12 @@ type Setting = readonly [path: string, isHarm: Harm, rule: string, message: stri
 const SETTINGS: Readonly<Record<string, readonly Setting[]>> = {
   aws_eks_cluster: [
     [
+      "vpc_config.security_group_ids",
+      losesItem,
+      "api-access-lost",
+      "The control plane would lose a security group, and whoever that admits would lose the private endpoint.",
+    ],
+    [
       "vpc_config.endpoint_public_access",
       turnsOff,
       "api-access-lost",
@@ -154,6 +160,12 @@ const SETTINGS: Readonly<Record<string, readonly Setting[]>> = {
     ["route_table_ids", losesItem, "network-lost", "A route table would lose its route to the endpoint."],
   ],
   aws_lb: [
+    [
+      "security_groups",
+      losesItem,
+      "api-access-lost",
+      "The load balancer would lose a security group, and whoever that admits their way in.",
+    ],
     [
       "subnets",
       losesItem,

@@ -13,6 +13,8 @@ const REPLICA_PATHS = ["", "controller.", "webhook.", "operator."].flatMap((part
   `${part}replicas`,
   `${part}replicaCount`,
 ]);
+/** A path or a URL may end in the chart's version, tag or digest. */
+const VERSION_SUFFIX = /([@:]|[-_]?v?\d+\.\d+).*$/;
 /** What the Helm provider recomputes whenever it updates a release. */
 const RECOMPUTED = ["id", "metadata", "status", "manifest", "resources"];
 
@@ -27,7 +29,9 @@ export function workloadUpdates({ plan }: Inventory): Finding[] {
 
 function releaseUpdate(release: PlannedChange): Finding | undefined {
   const { before, after, unknown } = release;
-  const [oldChart, newChart] = [before, after].map(({ chart }) => chartName({ chart }));
+  const [oldChart, newChart] = [before, after].map(({ chart }) =>
+    chartName({ chart })?.replace(VERSION_SUFFIX, ""),
+  );
   if (oldChart && newChart && oldChart !== newChart) {
     return error(
       "release-lost",
@@ -80,6 +84,36 @@ function objectUpdate(change: PlannedChange): Finding | undefined {
     change,
     "It would be scaled to zero, so whatever needs its pods stops working.",
   );
+}
+
+/** Changes of managed groups' labels that leave no node for a release that selects on one. */
+export function strandedReleases(inventory: Inventory): Finding[] {
+  const groups = inventory.ofType("aws_eks_node_group").filter(({ action }) => action !== "destroy");
+  const labelsOf = (labels: unknown): string[] =>
+    Object.entries(objectOf(labels)).map(([key, value]) => `${key}=${String(value)}`);
+  const remaining = new Set(
+    groups.flatMap((group) =>
+      labelsOf(
+        (group.unknown.includes("labels") || group.action === "forget" ? group.before : group.after).labels,
+      ),
+    ),
+  );
+  const dropped = (group: PlannedChange): string[] =>
+    labelsOf(group.before.labels).filter((label) => !remaining.has(label));
+  const relabelled = groups.filter((group) => dropped(group).length > 0);
+  if (relabelled.length === 0) return [];
+  const selected = new Set(
+    inventory
+      .ofType("helm_release")
+      .flatMap(({ after }) =>
+        ["nodeSelector", "controller.nodeSelector"].flatMap((path) => labelsOf(helmValues(after)(path))),
+      ),
+  );
+  const message =
+    "It would lose a label that a Helm release selects its nodes by, and no other managed group has it. That release's new pods could not be placed.";
+  return relabelled
+    .filter((group) => dropped(group).some((label) => selected.has(label)))
+    .map((group) => error("controller-stopped", group, message));
 }
 
 export function passwordChurn(inventory: Inventory): Finding[] {
