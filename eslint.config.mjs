@@ -23,6 +23,7 @@ const LAYERS = {
   "commands/upgrade": ["versions"],
   "commands/findings": ["commands/state"],
   "commands/review": ["versions", "commands/state", "commands/findings"],
+  "commands/preflight": ["commands/state", "commands/findings", "commands/review"],
   "commands/migrate": [
     "terraform",
     "evaluation",
@@ -40,7 +41,7 @@ const LAYERS = {
     "sandbox",
     "versions",
     "migration",
-    ...["state", "findings", "upgrade", "review", "migrate", "move", "init"].map(
+    ...["state", "findings", "upgrade", "review", "preflight", "migrate", "move", "init"].map(
       (name) => `commands/${name}`,
     ),
   ],

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { transformSync } from "@swc/core";
+import { buildSync } from "esbuild";
 
 // An ES import would first scan the compiler's 9 MB for its exports.
 /** @type {typeof import("typescript")} */
@@ -59,6 +60,36 @@ function writeJavaScript({ fileName, text }) {
   ts.sys.writeFile(join(outDir, path.replace(/\.ts$/, ".js")), code);
 }
 
+/** The SDK's fourteen clients are 80 MB to install, and the calls that `preflight` makes need 3 MB of that. */
+function bundleAwsSdk() {
+  const path = "src/commands/preflight/aws/calls";
+  const { outputFiles, metafile } = buildSync({
+    absWorkingDir: root,
+    entryPoints: [`${path}.ts`],
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    mainFields: ["module", "main"],
+    minifySyntax: true,
+    metafile: true,
+    write: false,
+  });
+  ts.sys.writeFile(join(outDir, `${path}.js`), outputFiles[0]?.text ?? "");
+  const folders = Object.keys(metafile.inputs).flatMap(
+    (input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
+  );
+  /** @type {Map<string, string[]>} */
+  const packagesByLicense = new Map();
+  for (const folder of [...new Set(folders)].sort().map((each) => resolve(root, each))) {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((each) => /^licen[sc]e/i.test(each));
+    const text = file ? readFileSync(join(folder, file), "utf8") : license;
+    packagesByLicense.set(text, [...(packagesByLicense.get(text) ?? []), `${name} ${version}`]);
+  }
+  const notices = [...packagesByLicense].map(([text, names]) => `${names.join("\n")}\n\n${text}`);
+  ts.sys.writeFile(join(outDir, `${path}.LICENSES.txt`), notices.join("\n\n"));
+}
+
 const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
 const { options, fileNames } = ts.parseJsonConfigFileContent({ ...config, include: ["src"] }, ts.sys, root);
 const program = ts.createProgram(fileNames, { ...options, outDir, noCheck: true, emitDeclarationOnly: true });
@@ -72,6 +103,7 @@ if (errors.length > 0) {
 for (const file of program.getSourceFiles()) {
   if (!file.isDeclarationFile && file.fileName.endsWith(".ts")) writeJavaScript(file);
 }
+bundleAwsSdk();
 cpSync(join(root, "src"), join(outDir, "src"), {
   recursive: true,
   filter: (path) => !path.endsWith(".ts") && path !== SCRIPTS,

@@ -22,7 +22,7 @@ export interface Command {
   /** Its options, without `--help` and `--json`, which every command has. */
   readonly options: Readonly<Record<string, "value" | "values" | "flag">>;
   readonly maxPositionals: number;
-  run(args: Arguments): Outcome;
+  run(args: Arguments): Outcome | Promise<Outcome>;
   /** For a command that runs another program, whose arguments, output and exit code are that program's own. */
   runProgram?(program: string, args: readonly string[]): Promise<number>;
 }

@@ -13,6 +13,10 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     load: () => import("./upgrade.js"),
   },
   review: { summary: "Check a Terraform plan for harm to a cluster", load: () => import("./review.js") },
+  preflight: {
+    summary: "Ask the AWS account whether a plan can be applied",
+    load: () => import("./preflight.js"),
+  },
   migrate: { summary: "Move a live cluster from the Terraform modules", load: () => import("./migrate.js") },
   move: { summary: "Move constructs' resources to another stack's state", load: () => import("./move.js") },
   sandbox: { summary: "Deploy with no AWS account", load: () => import("./sandbox.js") },

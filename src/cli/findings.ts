@@ -10,8 +10,8 @@ import type { Finding } from "../commands/findings/finding.js";
 import type { Arguments, Command, Outcome } from "./command.js";
 import { wrap } from "./wrap.js";
 
-/** GitHub refuses a comment of more than 65,536 characters. */
-const MAX_TABLE_LENGTH = 60_000;
+/** GitHub refuses a comment of more than 65,536 characters, and the workflow puts two reports in one. */
+const MAX_TABLE_LENGTH = 30_000;
 
 const HOW_TO_ALLOW =
   "If an error is intended, allow it with --allow RULE:ADDRESS, or with such a line in the file of --allow-file.";
@@ -67,19 +67,21 @@ function verdictInWords({ safe, findings, allowed }: Verdict): string {
 type Row = Omit<Finding, "severity"> & { readonly severity: string };
 
 function rowsOf({ findings, allowed }: Verdict): Row[] {
-  const asRow = ({ rule, address, message, allowedBy, reason }: AllowedFinding): Row => ({
+  const asRow = ({ message, allowedBy, reason, ...finding }: AllowedFinding): Row => ({
+    ...finding,
     severity: "allowed",
-    rule,
-    address,
     message: `${message} Allowed by ${allowedBy}${reason ? ` (${reason})` : ""}.`,
   });
   return [...findings, ...allowed.map(asRow)];
 }
 
 function asText({ title, totals, details = [], verdict }: Report): string {
-  const findings = rowsOf(verdict).map(
-    ({ severity, rule, address, message }) =>
-      `${`${severity} [${rule}] ${address}`.trim()}\n${wrap("  ", message)}`,
+  const findings = rowsOf(verdict).map(({ severity, rule, address, message, commands = [] }) =>
+    [
+      `${severity} [${rule}] ${address}`.trim(),
+      wrap("  ", message),
+      ...commands.map((command) => `    ${command}`),
+    ].join("\n"),
   );
   const ending = `${totals}\n${title}: ${verdictInWords(verdict)}.`;
   return [...details, ...findings, ...(verdict.safe ? [] : [wrap("", HOW_TO_ALLOW)]), ending].join("\n\n");
@@ -91,11 +93,11 @@ function asMarkdown({ title, totals, verdict }: Report): string {
   if (rows.length > 0)
     lines.push("", "| Severity | Resource | Finding | Rule |", "| --- | --- | --- | --- |");
   let length = 0;
-  for (const [index, { severity, rule, address, message }] of rows.entries()) {
+  for (const [index, { severity, rule, address, message, commands = [] }] of rows.entries()) {
     const cells = [
       severity === "error" ? "**error**" : severity,
       codeCell(address),
-      textCell(message),
+      [textCell(message), ...commands.map(codeCell)].join("<br>"),
       codeCell(rule),
     ];
     const row = `| ${cells.join(" | ")} |`;

@@ -6,8 +6,10 @@ export interface Finding {
   readonly rule: string;
   /** Empty for a finding about the whole plan. */
   readonly address: string;
-  /** Of the plan's values it holds only versions and sizes that are not sensitive. */
+  /** It holds no value that the plan marks as sensitive. */
   readonly message: string;
+  /** Shell commands that settle it, in order. */
+  readonly commands?: readonly string[];
 }
 
 export function error(rule: string, at: { address: string }, message: string): Finding {

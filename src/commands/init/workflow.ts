@@ -1,4 +1,4 @@
-/** The GitHub Actions workflow that synthesizes, plans and reviews a stack for each pull request. */
+/** The GitHub Actions workflow that synthesizes and plans a stack for each pull request, and checks the plan. */
 export function planWorkflow(stack: string): string {
   return `name: Plan
 
@@ -61,8 +61,17 @@ jobs:
       - name: Review
         id: review
         run: |
-          npx --no -- cdktf-aws-clusters review "$RUNNER_TEMP/plan.json" --markdown |
+          touch review.allow
+          npx --no -- cdktf-aws-clusters review "$RUNNER_TEMP/plan.json" --allow-file review.allow --markdown |
             tee "$RUNNER_TEMP/review.md" "$GITHUB_STEP_SUMMARY"
+
+      - name: Preflight
+        if: \${{ !cancelled() && steps.review.outcome != 'skipped' }}
+        run: |
+          echo >> "$RUNNER_TEMP/review.md"
+          touch preflight.allow
+          npx --no -- cdktf-aws-clusters preflight "$RUNNER_TEMP/plan.json" --allow-file preflight.allow --markdown |
+            tee -a "$RUNNER_TEMP/review.md" "$GITHUB_STEP_SUMMARY"
 
       - name: Comment
         if: \${{ !cancelled() && steps.review.outcome != 'skipped' }}

@@ -92,7 +92,7 @@ function totals({ changes }: Plan): Pick<Review, "summary" | "counts"> {
   return { summary, counts };
 }
 
-function incomplete({ plan }: Inventory): Finding[] {
+export function incomplete({ plan }: Inventory): Finding[] {
   const wholePlan = { address: "" };
   const stopped =
     "Terraform stopped at an error, so this plan is incomplete. See the output of terraform plan.";

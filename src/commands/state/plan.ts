@@ -18,6 +18,8 @@ export interface PlannedChange {
   readonly after: JsonObject;
   /** The top-level attributes that are sensitive, in whole or in part, before or after. */
   readonly sensitive: readonly string[];
+  /** Has the shape of `after`, with `true` for each value that is sensitive. */
+  readonly sensitiveMask?: unknown;
   /** The top-level attributes that only the apply will settle, in whole or in part. */
   readonly unknown: readonly string[];
   /** Has the shape of `after`, with `true` for each value that only the apply will settle. */
@@ -45,6 +47,10 @@ export interface Plan {
   readonly drift: readonly PlannedChange[];
   /** The refreshed state, with the data sources that were read. */
   readonly prior: readonly StateResource[];
+  /** The blocks of providers, resources and modules, with what their expressions refer to. It has no locals. */
+  readonly configuration: JsonObject;
+  /** The root module's input variables, secrets included, each as `{ value }`. */
+  readonly variables: JsonObject;
 }
 
 const HOW_TO_MAKE = "Write it with: terraform plan -out=tfplan && terraform show -json tfplan > FILE";
@@ -86,6 +92,8 @@ export function readPlan(path: string): Plan {
     changes: changesAt("resource_changes"),
     drift: changesAt("resource_drift"),
     prior: shownResources(document.prior_state),
+    configuration: objectOf(document.configuration),
+    variables: objectOf(document.variables),
   };
 }
 
@@ -122,6 +130,7 @@ function plannedChange(entry: JsonObject): PlannedChange | undefined {
     sensitive: allSensitive
       ? Object.keys({ ...before, ...after })
       : [...markedNames(change.before_sensitive), ...markedNames(change.after_sensitive)],
+    sensitiveMask: change.after_sensitive,
     unknown: markedNames(change.after_unknown),
     unknownMask: objectOf(change.after_unknown),
     replacedBy: [...new Set(listOf(change.replace_paths).flatMap((path) => textOf(listOf(path)[0]) ?? []))],

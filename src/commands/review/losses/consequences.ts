@@ -98,7 +98,7 @@ const WRITTEN_TYPES: Readonly<Record<string, readonly Row[]>> = {
   ],
   "object-lost": [
     [
-      "kubectl_manifest kubernetes_config_map kubernetes_config_map_v1 kubernetes_config_map_v1_data kubernetes_service_account_v1 kubernetes_service_v1 kubernetes_cluster_role_binding_v1",
+      "kubectl_manifest kubernetes_config_map kubernetes_config_map_v1 kubernetes_config_map_v1_data kubernetes_service_account_v1 kubernetes_service_v1 kubernetes_cluster_role_binding_v1 kubernetes_cluster_role_v1 kubernetes_role_binding_v1 kubernetes_resource_quota_v1 kubernetes_limit_range_v1 kubernetes_network_policy_v1",
       "The Kubernetes object",
       "It is deleted with all that it owns, and what uses it stops working.",
     ],

@@ -3,7 +3,8 @@ import type { Endpoints } from "../kubernetes/endpoints.js";
 import { arn, type AwsCall, found, inUse, type Scope, unsupported } from "./call.js";
 import { AddonStatus, updateStatus } from "./eks-addon-status.js";
 import { ADDON_VERSION, createChild, KINDS } from "./eks-children.js";
-import { Cluster, DEFAULT_VERSION } from "./eks-cluster.js";
+import { Cluster } from "./eks-cluster.js";
+import { addonConfiguration, clusterVersions, insights } from "./eks-offerings.js";
 import type { AccessEntry, AssociatedPolicy, ClusterRequest, EksObject } from "./eks-types.js";
 import type { Moto } from "./moto.js";
 
@@ -23,14 +24,15 @@ export class Eks {
 
   async answer(scope: AwsCall, request: Request): Promise<Reply> {
     const [root, name, ...rest] = request.url.pathname.split("/").slice(1).map(decodeURIComponent);
+    if (name === "configuration-schemas" && root === "addons") return json(addonConfiguration(request));
     if (root === "addons") return json(addonVersions(request.url.searchParams));
-    if (root === "cluster-versions")
-      return json({ clusterVersions: [{ clusterVersion: DEFAULT_VERSION, defaultVersion: true }] });
+    if (root === "cluster-versions") return json(clusterVersions(request.url.searchParams));
     if (root === "tags" && name) return json(this.tags(name, request));
     if (root !== "clusters") throw unsupported(request);
     if (!name)
       return json(request.method === "GET" ? this.list(scope) : await this.create(scope, jsonBody(request)));
     const cluster = found(this.clusters.get(arn("eks", scope, `cluster/${name}`)), `cluster ${name}`);
+    if (rest[0] === "insights") return json(insights(cluster, rest[1]));
     if (rest.length > 0) return json(await this.below(cluster, rest, request));
     if (request.method === "DELETE") {
       await cluster.delete(this.moto);

@@ -14,6 +14,7 @@ import { motoLeftovers } from "./leftovers.js";
 import type { Moto } from "./moto.js";
 import { publicParameter } from "./public-parameters.js";
 import { RolesAnywhere } from "./roles-anywhere.js";
+import { ServiceQuotas } from "./service-quotas.js";
 
 const TOKEN_SECONDS = 12 * 3600;
 const WAIT_FOR_ADDON = /^GET \/clusters\/[^/]+\/(addons|updates)\//;
@@ -26,6 +27,7 @@ export class AwsFront {
   private readonly eks: Eks;
   private readonly buckets = new Buckets();
   private readonly rolesAnywhere = new RolesAnywhere();
+  private readonly serviceQuotas = new ServiceQuotas();
 
   constructor(
     private readonly moto: Moto,
@@ -84,6 +86,7 @@ export class AwsFront {
     if (call.service === "eks") return this.eks.answer(call, request);
     if (call.service === "rolesanywhere") return this.rolesAnywhere.answer(call, request);
     if (call.service === "s3") return this.buckets.answer(request);
+    if (call.service === "servicequotas") return this.serviceQuotas.answer(call, request);
     switch (`${call.service}:${call.action}`) {
       case "sts:GetCallerIdentity":
         return callerIdentity(call);
