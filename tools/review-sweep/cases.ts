@@ -211,10 +211,11 @@ const eksApp: StackCases = {
     removal("efs-csi-driver", "the volumes' driver"),
     rename("namespace", "all that is in it"),
 
-    passes("eks", { kubernetesVersion: "1.35" }),
-    passes("eks", workers({ amiId: NEW_AMI })),
-    passes("eks", workers({ instanceType: "m6i.xlarge" })),
-    passes("eks", workers({ minSize: 3, maxSize: 6, desiredSize: 3 })),
+    // A change of the cluster or its nodes applies aws-auth again, and never deletes it.
+    passes("eks", { kubernetesVersion: "1.35" }, "kubectl_manifest"),
+    passes("eks", workers({ amiId: NEW_AMI }), "kubectl_manifest"),
+    passes("eks", workers({ instanceType: "m6i.xlarge" }), "kubectl_manifest"),
+    passes("eks", workers({ minSize: 3, maxSize: 6, desiredSize: 3 }), "kubectl_manifest"),
     passes("aws-auth", { roles: [] }, "kubectl_manifest"),
     passes(
       "aws-auth",
