@@ -1,4 +1,4 @@
-// Measures `review` on 20 and on 200 copies of a plan, each copy a cluster of its own.
+// Measures `review` on 20 and on 200 copies of a plan that it refuses, each copy a cluster of its own.
 //
 //     npx tsx tools/review-sweep/scale.ts PLAN.json CLUSTER-NAME
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -40,9 +40,8 @@ async function main(project: string, [path, cluster]: string[]): Promise<void> {
   const reviewOf = (count: number): Command => {
     const file = join(project, `${count}.json`);
     writeFileSync(file, JSON.stringify(copiesOf(readFileSync(path, "utf8"), cluster, count)));
-    // The plan is most likely unsafe, and that is no failure here.
     const line = [process.execPath, "--require", "./report-memory.cjs", program, "review", file];
-    return { line, cwd: project, allowFailure: true };
+    return { line, cwd: project, env: process.env, exitCode: 1 };
   };
   const { small, large } = await sideBySide(3, { small: reviewOf(20), large: reviewOf(200) });
   for (const [key, unit] of [
