@@ -126,7 +126,7 @@ test("every file of the build loads, and each import that the build puts off is 
       for (const key of Object.keys(require.cache)) if (key.startsWith(root)) delete require.cache[key];
       const path = root + "/" + file;
       const { resolve } = require("node:module").createRequire(path);
-      for (const [, name] of require("node:fs").readFileSync(path, "utf8").matchAll(/require\\("(.+?)"\\)/g)) resolve(name);
+      for (const [, name] of require("node:fs").readFileSync(path, "utf8").matchAll(/(?<!calling \\[)require\\("(.+?)"\\)/g)) resolve(name);
       for (const [name, value] of Object.entries(require(path))) if (value === undefined) console.log(file, name);
     }`;
   expect(files.length).toBeGreaterThan(100);
