@@ -9,7 +9,7 @@ export interface Rke2QuickstartOptions {
   readonly region?: string;
   /** @default the newest Amazon Linux 2023 */
   readonly ami?: string;
-  /** Existing instance profiles, with the rights of `rke2NodePolicies()`. @default new roles */
+  /** Existing instance profiles, with the permissions of `rke2NodePolicies()`. @default new roles */
   readonly instanceProfiles?: { readonly server: string; readonly agent: string };
 }
 

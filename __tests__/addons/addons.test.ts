@@ -106,7 +106,7 @@ describe("the add-ons", () => {
   it
     .skipIf(!existsSync(REFERENCE))
     .each(["aws_load_balancer_controller", "external_dns", "external_secrets", "metrics_server"])(
-    "%s matches the Terraform module wherever a difference would replace something, and loses no right",
+    "%s matches the Terraform module wherever a difference would replace something, and loses no permission",
     (id) => {
       const fixed: Record<string, string[]> = {
         helm_release: ["name", "namespace", "chart", "description"],
@@ -183,7 +183,7 @@ describe("an add-on's props", () => {
       expect(synthOne(CertManager, props).resource.aws_eks_pod_identity_association).toBeUndefined();
   });
 
-  it("narrow the rights", () => {
+  it("narrow the permissions", () => {
     const secret = "arn:aws:secretsmanager:eu-west-1:111122223333:secret:app-*";
     const json = synthOne(ExternalSecrets, {
       secretsManagerArns: [secret],

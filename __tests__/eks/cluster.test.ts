@@ -177,7 +177,7 @@ describe("EksCluster", () => {
     expect(eks.fargateSelectors).toEqual(selectors);
   });
 
-  it("takes a name of 29 characters, and at 30 names the input, the limit and the ways out", () => {
+  it("takes a name of 29 characters, and at 30 names the input, the limit and the fixes", () => {
     const named = (length: number, props = {}) =>
       problemsOf((stack) => cluster(stack, { name: "n".repeat(length), ...props }));
     expect(named(29)).toEqual([]);

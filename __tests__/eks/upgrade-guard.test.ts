@@ -33,7 +33,7 @@ test("the stops are checked on the first release to change, whichever that is", 
   expect(guardsOf(onlyResource(synth(true, { crds: false }), "helm_release"))).toContain("skips a stop");
 });
 
-test("with the guard off, nothing of it is left, so that no right to SSM is needed", () => {
+test("with the guard off, nothing of it is left, so that no permission to SSM is needed", () => {
   const traces = /aws_ssm_parameters_by_path|aws_eks_clusters|version-record|"check"|Next safe step/g;
   expect(new Set(JSON.stringify(synth(true)).match(traces)).size).toBe(5);
   expect(JSON.stringify(synth(false)).match(traces)).toBeNull();

@@ -140,7 +140,7 @@ describe("a node class", () => {
     [{}, parameters("aws/service/eks/*")],
     [{ amiSelectorTerms: [{ alias: "windows2022@latest" }] }, {}, "karpenter-windows-access"],
     [{ amiSelectorTerms: [{ alias: "windows2022@latest" }] }, { accessEntryType: "EC2_WINDOWS" }],
-  ])("is held to the controller's rights, row %#", (spec, props, id) => {
+  ])("is held to the controller's permissions, row %#", (spec, props, id) => {
     expect(warningsOf(program(addClass(spec), props))).toEqual(id ? [expect.stringContaining(id)] : []);
   });
 });

@@ -349,7 +349,7 @@ describe("Karpenter refuses", () => {
     expect(problemsOf((stack) => newKarpenter(stack, props))).toEqual([expect.stringContaining(message)]);
   });
 
-  it("a cluster name that is too long for the names made of it, and names the ways out", () => {
+  it("a cluster name that is too long for the names made of it, and names the fixes", () => {
     const withName = (length: number, props: Props = {}) =>
       problemsOf((stack) =>
         newKarpenter(stack, { ...props, cluster: importedCluster(stack, { name: "c".repeat(length) }) }),

@@ -120,7 +120,7 @@ function eksModule(): string {
 }
 
 function karpenterModule(): string {
-  const rights = policy({ Action: ["ec2:RunInstances", "pricing:GetProducts"], Resource: "*" });
+  const permissions = policy({ Action: ["ec2:RunInstances", "pricing:GetProducts"], Resource: "*" });
   const role = "${aws_iam_role.controller.arn}";
   return moduleOf({
     variable: { cluster: {} },
@@ -136,7 +136,7 @@ function karpenterModule(): string {
         controller: {
           name_prefix: "KarpenterController-",
           description: "Karpenter controller IAM policy",
-          policy: rights,
+          policy: permissions,
         },
       },
       aws_iam_role_policy_attachment: {

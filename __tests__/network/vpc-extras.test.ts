@@ -71,10 +71,7 @@ it("gives a cluster in another stack an ENIConfig for each zone, with no warning
     warningsOf(() => newCluster(stack, { vpcId: vpc.vpcId, subnetIds: vpc.privateSubnets, addons }), stack),
   ).toEqual([]);
   const json = synthJson(stack);
-  const { eniConfig } = documentOf(
-    json,
-    json.resource.aws_eks_addon["eks__vpc-cni"].configuration_values,
-  );
+  const { eniConfig } = documentOf(json, json.resource.aws_eks_addon["eks__vpc-cni"].configuration_values);
   expect(Object.entries(eniConfig.subnets)).toEqual(
     [0, 1, 2].map((zone) => [
       expect.stringMatching(`remote_state.*pod__${zone}availability_zone`),

@@ -75,7 +75,7 @@ describe("Vpc", () => {
     expect([count("aws_nat_gateway"), count("aws_route_table")]).toEqual([gateways, tables]);
   });
 
-  it("gives out subnets only through associations that wait for the way out", () => {
+  it("gives out subnets only through associations that wait for internet access", () => {
     const { json } = build({ enableIpv6: true, endpoints: { services: ["sts"] } });
     expect(resourcesOf(json, "aws_route_table_association").vpc__private__1.depends_on).toEqual([
       "aws_route.vpc__egress-ipv6__0",
@@ -115,7 +115,7 @@ describe("Vpc", () => {
     ]);
   });
 
-  it("warns of private subnets with no way out", () => {
+  it("warns of private subnets with no internet access", () => {
     expect(warningsOf((stack) => new Vpc(stack, "vpc", { name: "v", enableNatGateway: false }))).toEqual([
       expect.stringContaining("no-egress"),
     ]);

@@ -48,7 +48,11 @@ const VALID: [string, Shapes, object[]][] = [
   ["HelmChart", KUBERNETES, [CHART]],
   ["WorkloadIdentity", KUBERNETES, [{ namespace: "apps", serviceAccount: "app" }]],
   ["ClusterProviders", KUBERNETES, [{}]],
-  ["ExternalDns", shapesWith({ route53ZoneArns: { type: "resources" } }), [{ route53ZoneArns: ["arn:aws:route53:::hostedzone/Z1"] }]],
+  [
+    "ExternalDns",
+    shapesWith({ route53ZoneArns: { type: "resources" } }),
+    [{ route53ZoneArns: ["arn:aws:route53:::hostedzone/Z1"] }],
+  ],
   ...ADDON_NAMES.map((name): [string, Shapes, object[]] => [name, ADDONS, [{}]]),
   ["Rke2Cluster", RKE2, [RKE2_CLUSTER]],
   ["Rke2AgentPool", RKE2, [{ ...NODES, name: "pool" }]],

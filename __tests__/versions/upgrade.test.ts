@@ -41,7 +41,7 @@ test("every step says what to change, what that does, how to check it and how to
   }
 });
 
-test("a jump carries the rights, the drift and the manual work of the minors that it skips", () => {
+test("a jump carries the permissions, the drift and the manual work of the minors that it skips", () => {
   const text = notes(plan("1.33", "1.5.8:1.14"), 0);
   for (const fact of ["iam:ListInstanceProfiles", "DescribePlacementGroups", "CA bundle", "open capacity"]) {
     expect(text).toContain(fact);

@@ -102,11 +102,11 @@ export function keyOptionsOf(key: IConstruct): KmsKeyOptions | undefined {
 function keyStatements(site: AwsSite, { options, userArn }: KmsKeyRequest): IamStatement[] {
   const grant = (
     sid: string,
-    rights: string[],
+    permissions: string[],
     AWS: readonly string[] = [],
     condition?: IamStatement["Condition"],
   ): IamStatement[] =>
-    AWS.length > 0 ? [{ ...allow(sid, rights, "*", condition), Principal: { AWS } }] : [];
+    AWS.length > 0 ? [{ ...allow(sid, permissions, "*", condition), Principal: { AWS } }] : [];
   const account =
     options.enableDefaultPolicy === false ? [] : [`arn:${site.partition}:iam::${site.accountId}:root`];
   return [

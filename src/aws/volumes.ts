@@ -1,6 +1,6 @@
 import { error, withoutEffect, type Problems } from "../terraform/problem.js";
 
-/** gp3 may have `iops`, io1 and io2 must, and no other type can. `fix` is the way out for those others. */
+/** gp3 may have `iops`, io1 and io2 must, and no other type can. `fix` is the advice for those others. */
 export function* checkIops(
   volume: { readonly iops?: number },
   type: string | undefined,

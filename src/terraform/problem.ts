@@ -6,7 +6,7 @@ export interface Problem {
   readonly prop: string;
   /** What is wrong. It reads on from the prop's name: "is 70 characters long, and IAM allows 64." */
   readonly cause: string;
-  /** The way out, as a sentence. */
+  /** What to do, as a sentence. */
   readonly fix: string;
   /** Makes this a warning, which `acknowledgeWarning` silences by this id. */
   readonly warningId?: string;

@@ -3,8 +3,8 @@ import { isAtLeast } from "./version.js";
 interface KarpenterChange {
   /** The first release with this change. */
   readonly since: string;
-  /** Rights and queue events that the controller starts to need. */
-  readonly rights?: string;
+  /** Permissions and queue events that the controller starts to need. */
+  readonly permissions?: string;
   /** Why nodes may be replaced. */
   readonly drift?: string;
   readonly byHand?: readonly string[];
@@ -14,7 +14,7 @@ interface KarpenterChange {
 const CHANGES: readonly KarpenterChange[] = [
   {
     since: "0.32.0",
-    rights: "the instance profile actions",
+    permissions: "the instance profile actions",
     drift: "nodes of the alpha API must give way to nodes of a NodePool",
     byHand: [
       "Convert each Provisioner to a NodePool and each AWSNodeTemplate to an EC2NodeClass. Move the nodes over, then delete the alpha objects: 0.33 no longer reads them.",
@@ -23,19 +23,20 @@ const CHANGES: readonly KarpenterChange[] = [
   },
   {
     since: "0.33.0",
-    rights: "tagging of spot-instances-request/*",
+    permissions: "tagging of spot-instances-request/*",
     drift: "drift is on by default from 0.33",
   },
   {
     since: "0.34.0",
-    rights: "owner tags on launch templates",
+    permissions: "owner tags on launch templates",
     byHand: [
       "If CoreDNS runs on Karpenter's own nodes, set the chart value dnsPolicy to Default: 0.34 changes it to ClusterFirst.",
     ],
   },
   {
     since: "1.0.0",
-    rights: "the eks:eks-cluster-name tag conditions (keep the old rights until the new controller runs)",
+    permissions:
+      "the eks:eks-cluster-name tag conditions (keep the old permissions until the new controller runs)",
     drift: "from 1.0 drift is always on and expiry is forceful",
     byHand: [
       "Keep the conversion webhooks on in both charts (webhook.enabled=true), and let the control plane reach port 8443 of the controller's nodes.",
@@ -53,23 +54,23 @@ const CHANGES: readonly KarpenterChange[] = [
       "First remove the annotation compatibility.karpenter.sh/v1beta1-kubelet-conversion from every NodePool, and drop the chart values webhook.*.",
     ],
   },
-  { since: "1.3.0", rights: "ec2:DescribeCapacityReservations and launches into capacity reservations" },
+  { since: "1.3.0", permissions: "ec2:DescribeCapacityReservations and launches into capacity reservations" },
   {
     since: "1.6.0",
     byHand: [
       "If you pay for open capacity reservations, first select them with capacityReservationSelectorTerms: from 1.6 they go unused otherwise.",
     ],
   },
-  { since: "1.7.0", rights: "iam:ListInstanceProfiles" },
+  { since: "1.7.0", permissions: "iam:ListInstanceProfiles" },
   {
     since: "1.8.1",
     byHand: ["If you set the feature gate StaticCapacity in the chart's values, spell it staticCapacity."],
   },
-  { since: "1.10.0", rights: "the event EC2 Capacity Reservation Instance Interruption Warning" },
-  { since: "1.11.0", rights: "ec2:DescribePlacementGroups and launches into placement groups" },
+  { since: "1.10.0", permissions: "the event EC2 Capacity Reservation Instance Interruption Warning" },
+  { since: "1.11.0", permissions: "ec2:DescribePlacementGroups and launches into placement groups" },
   {
     since: "1.12.0",
-    rights: "ec2:DescribeInstanceStatus",
+    permissions: "ec2:DescribeInstanceStatus",
     drift: "1.12 adds the CA bundle to each node's hash, which its guide says marks every node as drifted",
   },
 ];

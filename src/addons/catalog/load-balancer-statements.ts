@@ -49,7 +49,7 @@ const CHANGE = actions(
    SetSubnets`,
 );
 
-/** The rights of the controller's own `iam_policy.json`, at 3.5.0. */
+/** The permissions of the controller's own `iam_policy.json`, at 3.5.0. */
 export function loadBalancerStatements(partition: string): IamStatement[] {
   const arns = (...paths: string[]): string[] => paths.map((path) => `arn:${partition}:${ELB}:*:*:${path}`);
   const groups = `arn:${partition}:ec2:*:*:security-group/*`;

@@ -14,7 +14,7 @@ const RETURNS_WITHOUT_DRIFT = ["0.32.9", "0.33.4", "0.34.5", "0.35.4"];
 
 export function karpenterStep({ from, to, stopReason }: KarpenterMove): UpgradeStep {
   const changes = karpenterChanges(from, to);
-  const rights = changes.flatMap((change) => change.rights ?? []);
+  const permissions = changes.flatMap((change) => change.permissions ?? []);
   const drift = changes.flatMap((change) => change.drift ?? []);
   const notes = [
     ...(stopReason ? [`Why: This is a stop on the way: ${stopReason}.`] : []),
@@ -22,9 +22,9 @@ export function karpenterStep({ from, to, stopReason }: KarpenterMove): UpgradeS
       ? `Change: Set Karpenter's version to "${to}" and deploy that alone.`
       : `Change: Upgrade to ${to} with the tool that installed Karpenter: this library starts at 0.33.`,
     `Effect: The CRDs are upgraded first (chart karpenter-crd ${karpenterChartVersion(to)}), then the controller. Outside this library, do that yourself: the main chart never upgrades CRDs.`,
-    rights.length > 0
-      ? `Effect: Before the controller starts, its IAM policy and queue gain: ${rights.join("; ")}.`
-      : "Effect: The controller needs no new IAM rights.",
+    permissions.length > 0
+      ? `Effect: Before the controller starts, its IAM policy and queue gain: ${permissions.join("; ")}.`
+      : "Effect: The controller needs no new IAM permissions.",
     drift.length > 0
       ? `Effect: Karpenter's nodes may be replaced, within each NodePool's disruption budgets: ${drift.join("; ")}.`
       : "Effect: No node is replaced.",

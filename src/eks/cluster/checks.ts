@@ -207,7 +207,7 @@ function* checkAutoMode(props: EksClusterProps): Problems {
       props,
       ["enableAutoModeCustomTags"],
       "with an existing role",
-      "Give that role the rights yourself.",
+      "Give that role the permissions yourself.",
     );
   }
 }

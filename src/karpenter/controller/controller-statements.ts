@@ -1,7 +1,7 @@
 import { allow, type IamStatement } from "../../aws/statements.js";
 import { isAtLeast } from "../../versions/version.js";
 
-/** What the controller's rights are scoped to. */
+/** What the controller's permissions are scoped to. */
 interface ControllerScope {
   readonly version: string;
   readonly partition: string;
@@ -14,7 +14,7 @@ interface ControllerScope {
   readonly hasSpotRole?: boolean;
 }
 
-/** The rights in three groups, each of which fits a managed policy. The keys are parts of addresses. */
+/** The permissions in three groups, each of which fits a managed policy. The keys are parts of addresses. */
 export type ControllerStatements = Record<"nodes" | "instance-profiles" | "discovery", IamStatement[]>;
 
 /** The version that first needs each of these. Anything else is needed by every version. */

@@ -45,7 +45,7 @@ export function* checkVersion(version: string, cluster: ICluster): Problems {
   }
   if (isNewerThanKnownKarpenter(version)) {
     const cause = `is ${version}, which is newer than this library's tables. It gets the rules of ${NEWEST_KARPENTER}.`;
-    const fix = "Read Karpenter's upgrade guide, and add any new rights with iamPolicy.statements.";
+    const fix = "Read Karpenter's upgrade guide, and add any new permissions with iamPolicy.statements.";
     yield warning("karpenter-unknown-version", "version", cause, fix);
   }
   yield* checkKubernetes(version, cluster.kubernetesVersion ?? cluster.clusterVersion);

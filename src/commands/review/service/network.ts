@@ -6,7 +6,7 @@ import { holdsRange, isOutsideRange } from "./ranges.js";
 
 const EVERYWHERE = ["0.0.0.0/0", "::/0"];
 
-/** Updates that close the way to the API, or a subnet's way out. */
+/** Updates that close the way to the API, or a subnet's internet access. */
 export function networkPaths(inventory: Inventory): Finding[] {
   const updated = (...types: string[]): PlannedChange[] => inventory.ofType(...types).filter(isUpdate);
   return [
