@@ -1,7 +1,7 @@
 // A long sweep of RKE2's seeded fault runs: node tools/rke2-faults.mjs FIRST_SEED LAST_SEED
 import { spawnSync } from "node:child_process";
 
-const [first, last = first] = process.argv.slice(2).map(Number);
+const [first = NaN, last = first] = process.argv.slice(2).map(Number);
 if (!Number.isInteger(first) || !Number.isInteger(last) || last < first) {
   console.error("Usage: node tools/rke2-faults.mjs FIRST_SEED [LAST_SEED]");
   process.exit(2);

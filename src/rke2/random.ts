@@ -5,15 +5,16 @@ import type { Site } from "../terraform/site.js";
 import { SUFFIX_LENGTH } from "./names.js";
 
 /** The provider has no settings. With no block of its own, this one cannot clash with the user's. */
-class ImpliedRandomProvider extends RandomProvider {
-  override toTerraform(): object {
-    const { terraform } = super.toTerraform() as { terraform: object };
-    return { terraform };
-  }
-}
-
 function requireProvider({ scope }: Site): void {
-  if (!scope.node.tryFindChild("random")) new ImpliedRandomProvider(scope, "random");
+  if (scope.node.tryFindChild("random")) return;
+  // Declared here, so that only a program with RKE2 loads the provider.
+  class ImpliedRandomProvider extends RandomProvider {
+    override toTerraform(): object {
+      const { terraform } = super.toTerraform() as { terraform: object };
+      return { terraform };
+    }
+  }
+  new ImpliedRandomProvider(scope, "random");
 }
 
 export function createSuffix(site: Site): string {

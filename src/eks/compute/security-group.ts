@@ -21,8 +21,8 @@ const EFA_RULES: Record<string, NodeGroupRule> = {
 };
 
 const DIRECTIONS = [
-  { direction: "ingress", prop: "ingressRules", type: VpcSecurityGroupIngressRule },
-  { direction: "egress", prop: "egressRules", type: VpcSecurityGroupEgressRule },
+  { direction: "ingress", prop: "ingressRules" },
+  { direction: "egress", prop: "egressRules" },
 ] as const;
 
 /** Undefined where there is no rule to put in it. */
@@ -53,9 +53,10 @@ export function createOwnSecurityGroup(
     defaultName,
     vpcId: cluster.vpcId,
   });
-  const rules = wanted.map(({ direction, prop, type, key, rule }) => {
+  const rules = wanted.map(({ direction, prop, key, rule }) => {
     site.check(within(propPath("securityGroup", prop, key), checkRule(rule)));
     const { name = `${options.name ?? defaultName.value}-${key}`, self, tags, ...config } = rule;
+    const type = direction === "ingress" ? VpcSecurityGroupIngressRule : VpcSecurityGroupEgressRule;
     return site.resource(type as typeof VpcSecurityGroupIngressRule, [direction, key], {
       ...config,
       ipProtocol: rule.ipProtocol ?? "tcp",
