@@ -24,6 +24,8 @@ export default defineConfig({
     },
   },
   test: {
+    // Synth prints its warnings, which many tests provoke.
+    silent: "passed-only",
     globalSetup: "__tests__/sandbox/temporary-folder.ts",
     projects: [
       {

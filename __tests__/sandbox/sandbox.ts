@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { control, startServer } from "../../src/sandbox/client.js";
 import { sandboxEnvironment } from "../../src/sandbox/environment.js";
 import { ClusterClient } from "./cluster-client.js";
@@ -9,7 +9,7 @@ import type { AwsCall } from "../../src/sandbox/server/aws/call.js";
 import type { Chart } from "../../src/sandbox/server/charts/charts.js";
 import type { Controls, ServerAddress } from "../../src/sandbox/server/main.js";
 import type { Pull } from "../../src/sandbox/server/charts/registry.js";
-import { PROJECT_ROOT } from "./tools.js";
+import { PROJECT_ROOT, tool } from "./tools.js";
 import { type Configuration, Workspace, type WorkspaceOptions } from "./workspace.js";
 
 export interface SandboxOptions {
@@ -57,12 +57,15 @@ export class Sandbox {
     this.url = address.url;
     this.clusterEndpoint = address.clusterEndpoint;
     this.kubeconfig = join(directory, "kubeconfig");
-    this.env = sandboxEnvironment({
+    const env = sandboxEnvironment({
       directory,
       url: address.url,
       project: PROJECT_ROOT,
       skipChecksums: true,
     });
+    const programs = join(directory, "token-cache");
+    cpSync(join(__dirname, "token-cache.sh"), join(programs, "aws"));
+    this.env = { ...env, PATH: programs + delimiter + env.PATH, REAL_AWS: tool("aws") };
   }
 
   /** A Terraform folder with its own state, against this sandbox. */

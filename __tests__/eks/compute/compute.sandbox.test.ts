@@ -252,7 +252,7 @@ it("deploys each kind of compute, changes a desired size only when told to, and 
       subnetIds: vpc.privateSubnets,
       kmsKey: false,
       addons: { "vpc-cni": {} },
-      eksManagedNodeGroups: { scaled: sizes, fixed: following },
+      eksManagedNodeGroups: { scaled: { desiredSize: size, maxSize: size + 2 }, fixed: following },
       selfManagedNodeGroups: {
         own: { ...following, securityGroup: { ingressRules: { ssh: { fromPort: 22, self: true } } } },
       },
@@ -271,7 +271,7 @@ it("deploys each kind of compute, changes a desired size only when told to, and 
     "update scaled",
   ]);
   expect(planned(plan, "aws_eks_node_group", "scaled").scaling_config[0]).toMatchObject({
-    min_size: 2,
+    max_size: 4,
     desired_size: 1,
   });
   expect(planned(plan, "aws_eks_node_group", "fixed").scaling_config[0]).toMatchObject({
