@@ -5,11 +5,13 @@ import { defineConfig } from "vitest/config";
 const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 
 const SANDBOX_TESTS = "__tests__/**/*.sandbox.test.ts";
-/** These build, pack or type-check whole programs. */
+/** These build, pack, type-check or run whole programs. */
 const PACKAGE_TESTS = [
   "__tests__/package/{install,bundle}.test.ts",
   "__tests__/docs/{generated,examples}.test.ts",
   "__tests__/promises/types.test.ts",
+  "__tests__/init/init.test.ts",
+  "__tests__/stacks/stable-output.test.ts",
 ];
 const MINUTE = 60_000;
 

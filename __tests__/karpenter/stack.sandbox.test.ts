@@ -89,6 +89,7 @@ describe("the stack karpenter", { timeout: 900_000 }, () => {
         /^aws_ssm_parameter .*karpenter-version/,
         /^helm_release .*karpenter-crd/,
         ...Array(3).fill(/^kubectl_manifest /),
+        /^terraform_data /,
       ];
       expect(added).toEqual(additions.map((pattern) => expect.stringMatching(pattern)));
     },

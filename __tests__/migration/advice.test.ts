@@ -1,6 +1,6 @@
 // Each row changes the old cluster, and then does what the report says until the move is safe.
 import type { TerraformStack } from "cdktf";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { HybridNodeRole } from "../../src/index.js";
 import { isError } from "../../src/commands/migrate/findings.js";
 import {
@@ -19,7 +19,9 @@ import {
 import { findingsOf, jsonOf, migrate } from "./support.js";
 
 // CDKTF source-maps a stack trace for each token, which is a third of these many synths.
+const { captureStackTrace } = Error;
 Error.captureStackTrace = () => undefined;
+afterAll(() => void (Error.captureStackTrace = captureStackTrace));
 
 const GROUP = 'module.eks.module.eks_managed_node_group["system"]';
 const NODES = `${GROUP}.aws_eks_node_group.this[0]`;

@@ -165,7 +165,7 @@ test("snapshots in a bucket that keeps no token, and a label that the kubelet re
     expect.stringContaining("rke2-token-not-kept"),
   ]);
   expect(warnings(labels("node-role.kubernetes.io/worker=true"))).toEqual([
-    expect.stringContaining("rke2-reserved-label"),
+    expect.stringContaining("kubelet-refuses"),
   ]);
   expect(
     warnings(labels("node.kubernetes.io/pool=a", "topology.kubernetes.io/zone=a", "notk8s.io/a=b", "a=b")),

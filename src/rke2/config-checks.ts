@@ -55,32 +55,11 @@ export function* checkRke2Config(props: Rke2NodeProps, owned: OwnedKeys): Proble
       );
     }
   }
-  yield* checkNodeLabels(config);
   const dataDir = config["data-dir"];
   if (dataDir !== undefined && (typeof dataDir !== "string" || !/^\/.*$/.test(known(dataDir) ?? "/"))) {
     yield error("rke2Config.data-dir", "is not an absolute path.", "Give one, such as /data/rke2.");
   }
   if (props.cisProfile && config["protect-kernel-defaults"] === false) {
     yield error("rke2Config.protect-kernel-defaults", "stops RKE2 under cisProfile.", "Remove one of them.");
-  }
-}
-
-/** Source: `IsKubeletLabel` in k8s.io/kubelet, pkg/apis/well_known_labels.go. */
-const RESERVED_LABEL = /^([^/=]*\.)?(kubernetes|k8s)\.io\//;
-const KUBELET_LABEL =
-  /^(([^/=]*\.)?(kubelet|node)\.kubernetes\.io\/|(kubernetes\.io\/(hostname|os|arch)|beta\.kubernetes\.io\/(os|arch|instance-type)|(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region))=)/;
-
-function* checkNodeLabels(config: Record<string, unknown>): Problems {
-  for (const key of ["node-label", "node-label+"]) {
-    for (const label of [config[key]].flat()) {
-      const text = typeof label === "string" ? (known(label) ?? "") : "";
-      if (!RESERVED_LABEL.test(text) || KUBELET_LABEL.test(text)) continue;
-      yield warning(
-        "rke2-reserved-label",
-        propPath("rke2Config", key),
-        `has "${text}", which a kubelet may not give itself, so the kubelet will not start.`,
-        "Use a prefix of your own, or set the label with kubectl.",
-      );
-    }
   }
 }

@@ -1,6 +1,6 @@
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { SnsTopic } from "@cdktf/provider-aws/lib/sns-topic/index.js";
-import { describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it } from "vitest";
 import { SHAPES } from "../../../src/eks/shapes.generated.js";
 import { testEveryProp } from "../../support/every-prop.js";
 import { newStack, synthJson } from "../../support/synth.js";
@@ -8,7 +8,9 @@ import { EVERY_PROP } from "./every-prop.js";
 import { decoded, jsonOf, program, type Kind } from "./support.js";
 
 // CDKTF records a stack trace for each token, which is most of the time of these 500 synths.
+const { captureStackTrace } = Error;
 Error.captureStackTrace = () => undefined;
+afterAll(() => void (Error.captureStackTrace = captureStackTrace));
 
 const PROPS: [Kind, string][] = [
   ["managed", "EksManagedNodeGroupProps"],
