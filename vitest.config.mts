@@ -1,10 +1,12 @@
 import { availableParallelism, totalmem } from "node:os";
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
 const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 
 const SANDBOX_TESTS = "__tests__/**/*.sandbox.test.ts";
+/** These take minutes each, so CI leaves them to `npm run test:long`. */
+const LONG_TESTS = "__tests__/**/*.long.test.ts";
 /** These build, pack, type-check or run whole programs. */
 const PACKAGE_TESTS = [
   "__tests__/package/{install,bundle}.test.ts",
@@ -17,6 +19,18 @@ const MINUTE = 60_000;
 
 // An apply mostly waits, so more files run at once than there are cores. Each takes up to 3 GB.
 const sandboxWorkers = Math.max(1, Math.min(availableParallelism() * 2, Math.floor(totalmem() / 4e9)));
+
+const inSandbox = (name: string, files: string): TestProjectInlineConfiguration => ({
+  extends: true,
+  test: {
+    name,
+    include: [files],
+    testTimeout: 15 * MINUTE,
+    hookTimeout: 15 * MINUTE,
+    maxWorkers: sandboxWorkers,
+    sequence: { groupOrder: 2 },
+  },
+});
 
 export default defineConfig({
   resolve: {
@@ -35,7 +49,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["__tests__/**/*.test.ts"],
-          exclude: [SANDBOX_TESTS, ...PACKAGE_TESTS],
+          exclude: [SANDBOX_TESTS, LONG_TESTS, ...PACKAGE_TESTS],
           // Each worker loads the library once, and not once for each file. So a test restores what it stubs.
           isolate: false,
           testTimeout: 2 * MINUTE,
@@ -55,17 +69,8 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
         },
       },
-      {
-        extends: true,
-        test: {
-          name: "sandbox",
-          include: [SANDBOX_TESTS],
-          testTimeout: 15 * MINUTE,
-          hookTimeout: 15 * MINUTE,
-          maxWorkers: sandboxWorkers,
-          sequence: { groupOrder: 2 },
-        },
-      },
+      inSandbox("sandbox", SANDBOX_TESTS),
+      inSandbox("long", LONG_TESTS),
     ],
   },
 });

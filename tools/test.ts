@@ -42,10 +42,11 @@ function sandboxTestFiles(): string[] {
 }
 
 const whyNoTools = tryToInstallTools();
-const { succeeded, report } = runVitest([
-  ...(whyNoTools ? ["--project=unit", "--project=package"] : []),
-  ...process.argv.slice(2),
-]);
+const given = process.argv.slice(2);
+const projects = ["unit", "package", ...(whyNoTools ? [] : ["sandbox"])].map((name) => `--project=${name}`);
+const { succeeded, report } = runVitest(
+  given.some((argument) => argument.startsWith("--project")) ? given : [...projects, ...given],
+);
 
 if (whyNoTools) {
   console.log(

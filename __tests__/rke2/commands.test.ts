@@ -15,7 +15,7 @@ const USUAL = {
   EXTERNAL_CLOUD: "false",
 };
 
-/** A launch template with only the files that the commands read. day-two.sandbox.test.ts gives them real ones. */
+/** A launch template with only the files that the commands read. day-two.long.test.ts gives them real ones. */
 function template(role: string, minor: number, settings: object = {}, config = ""): object {
   const values = { ...USUAL, ROLE: role, RKE2_VERSION: `v1.${minor}.1+rke2r1`, ...settings };
   const files = {
