@@ -21,7 +21,10 @@ async function generate(project: string): Promise<void> {
   write(await renderShapes());
   const library = buildInto(project);
   const api = new Declarations(library);
-  const files = [...renderReference(api), ...renderReports(library)];
+  // These two load the library, so they come after its shapes are written.
+  const { renderAddonCharts } = await import("./api/addon-charts.js");
+  const { renderModules } = await import("./api/modules.js");
+  const files = [...renderReference(api), renderAddonCharts(), renderModules(), ...renderReports(library)];
   rmSync(join(PROJECT_ROOT, "docs/api"), { recursive: true, force: true });
   write(files);
   for (const prop of api.inputsWithoutDefault()) console.error(`No @default: ${prop}`);

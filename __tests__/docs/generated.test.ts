@@ -4,7 +4,9 @@ import { basename, join, resolve } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { buildInto } from "../../tools/build-into.js";
 import { PROJECT_ROOT } from "../sandbox/tools.js";
+import { renderAddonCharts } from "../../tools/api/addon-charts.js";
 import { Declarations } from "../../tools/api/declarations.js";
+import { renderModules } from "../../tools/api/modules.js";
 import { renderReference } from "../../tools/api/reference.js";
 import { renderReports } from "../../tools/api/report.js";
 import { renderShapes } from "../../tools/shapes.js";
@@ -27,8 +29,8 @@ function expectCommitted(files: [path: string, text: string][], advice = "Run np
 
 test("the shapes match the props", async () => expectCommitted(await renderShapes()));
 
-test("the API reference matches the doc comments", () => {
-  const pages = renderReference(api);
+test("the API reference matches the source", () => {
+  const pages = [...renderReference(api), renderAddonCharts(), renderModules()];
   expectCommitted(pages);
   const names = pages.slice(1).map(([path]) => basename(path));
   expect(readdirSync(join(PROJECT_ROOT, "docs/api")).sort()).toEqual(names.sort());

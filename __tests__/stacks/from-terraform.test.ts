@@ -11,7 +11,7 @@ import { fieldsOf } from "../support/every-prop.js";
 import { newStack } from "../support/synth.js";
 
 const INTERFACE = "../shared/upstream/interface.json";
-const PAGE = readFileSync("docs/from-terraform.md", "utf8");
+const PAGE = readFileSync("docs/api/terraform-modules.md", "utf8");
 
 const stack = newStack();
 const cluster = new library.EksCluster(stack, "eks", CLUSTER);

@@ -1,6 +1,7 @@
 // The API reference, written from the doc comments.
 import ts from "typescript";
 import type { Declarations, Export } from "./declarations.js";
+import { document, oneLine, table } from "./markdown.js";
 
 /** An export is on the first page whose pattern its file matches. */
 const PAGES = [
@@ -18,10 +19,11 @@ const PAGES = [
   { name: "shared", title: "Shared options and helpers", files: /./ },
 ];
 
-const NOTICE = "<!-- Written by `npm run generate` from the doc comments in src/. Do not edit. -->";
-
 const INTRODUCTION = `A prop's limits are checked at synth. A prop marked "no token" decides which resources exist, so synth has to know it.
-Any other string, number or list may be a token. In a type, \`?\` marks what may be undefined.`;
+Any other string, number or list may be a token. In a type, \`?\` marks what may be undefined.
+
+Two more pages list [the add-ons' charts](api/add-on-charts.md) and
+[the Terraform modules' inputs and outputs](api/terraform-modules.md).`;
 
 const RANGES = [
   ["minimum", "maximum", ""],
@@ -35,7 +37,6 @@ const isAbstract = (node: ts.Declaration): boolean =>
   Boolean(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Abstract);
 const isValue = ({ symbol, declaration }: Export): boolean =>
   Boolean(symbol.flags & ts.SymbolFlags.Value) && !isAbstract(declaration);
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 function link(target: Export, folder = ""): string {
   return `[\`${target.name}\`](${folder}${pageOf(target)}.md#${target.name.toLowerCase()})`;
@@ -44,19 +45,6 @@ function link(target: Export, folder = ""): string {
 /** Outside code, Markdown would take `<name>` for a tag and `*` for emphasis. */
 function prose(text: string): string {
   return text.replace(/`[^`]*`|[<*]/g, (found) => (found.length === 1 ? `\\${found}` : found));
-}
-
-/** A column with nothing in it is left out. */
-function table(head: string[], rows: string[][]): string {
-  if (rows.length === 0) return "";
-  const isUsed = head.map((_, column) => rows.some((row) => row[column]));
-  const line = (row: string[]): string => {
-    const cells = row
-      .filter((_, column) => isUsed[column])
-      .map((cell) => oneLine(cell).replaceAll("|", "\\|"));
-    return `| ${cells.join(" | ")} |`;
-  };
-  return [head, head.map(() => "---"), ...rows].map(line).join("\n");
 }
 
 class Reference {
@@ -214,7 +202,6 @@ export function renderReference(api: Declarations): [path: string, text: string]
     const entries = api.exports.filter((entry) => pageOf(entry) === page.name);
     return { ...page, values: entries.filter(isValue), types: entries.filter((entry) => !isValue(entry)) };
   }).filter(({ values, types }) => values.length + types.length > 0);
-  const document = (...parts: string[]): string => `${[NOTICE, ...parts].join("\n\n")}\n`;
   const contents = pages.map(({ name, title, values }) => [
     `[${title}](api/${name}.md)`,
     values.map((entry) => link(entry, "api/")).join(", "),
