@@ -62,11 +62,13 @@ export const BLUEPRINT_SWITCHES: Readonly<Record<string, string>> = {
   argo_events: "`ArgoEvents`",
   aws_cloudwatch_metrics: "`AwsCloudwatchMetrics`",
   aws_efs_csi_driver: "`AwsEfsCsiDriver`",
-  aws_for_fluentbit: "`AwsForFluentBit`. For `enable_containerinsights`, use the EKS add-on `amazon-cloudwatch-observability`",
+  aws_for_fluentbit:
+    "`AwsForFluentBit`. For `enable_containerinsights`, use the EKS add-on `amazon-cloudwatch-observability`",
   aws_fsx_csi_driver: "`AwsFsxCsiDriver`",
   aws_load_balancer_controller: "`AwsLoadBalancerController`",
   aws_load_balancer_controller_aga: "`AwsLoadBalancerController` with `enableGlobalAccelerator`",
-  aws_node_termination_handler: "`AwsNodeTerminationHandler`. It knows its nodes by the cluster's tag, so the groups get no tag of its own",
+  aws_node_termination_handler:
+    "`AwsNodeTerminationHandler`. It knows its nodes by the cluster's tag, so the groups get no tag of its own",
   aws_privateca_issuer: "`AwsPrivatecaIssuer`",
   cert_manager: "`CertManager`",
   cluster_autoscaler: "`ClusterAutoscaler`",
