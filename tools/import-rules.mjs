@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, relative, resolve, sep } from "node:path";
+import noUnusedExports from "./unused-exports.mjs";
 
 /** @type {typeof import("typescript")} */
 const ts = createRequire(import.meta.url)("typescript");
@@ -94,4 +95,10 @@ const rule = (check) => ({
   create: (context) => ({ Program: () => check(context) }),
 });
 
-export default { rules: { "no-circles": rule(checkCircles), layers: rule(checkLayers) } };
+export default {
+  rules: {
+    "no-circles": rule(checkCircles),
+    layers: rule(checkLayers),
+    "no-unused-exports": noUnusedExports,
+  },
+};

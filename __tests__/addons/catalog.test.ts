@@ -112,6 +112,12 @@ it.each<[string, object, string]>([
   ["aws_for_fluentbit", { cloudwatchLogGroup: { name: "a b" } }, "cloudwatchLogGroup.name"],
   ["argocd", { cloudwatchLogGroup: {} }, "cloudwatchLogGroup is not a known prop"],
   ["argocd", { iamRole: {} }, "iamRole has no effect"],
+  [
+    "aws_for_fluentbit",
+    { cloudwatchLogGroup: { retentionInDays: 45 } },
+    "cloudwatchLogGroup.retentionInDays",
+  ],
+  ["aws_for_fluentbit", { cloudwatchLogGroup: { kmsKeyId: "alias/logs" } }, "cloudwatchLogGroup.kmsKeyId"],
 ])("%s refuses %j", (id, more, message) => {
   expect(problemsOf(withCluster(one(id, more)))).toContainEqual(expect.stringContaining(message));
 });

@@ -1,5 +1,6 @@
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { SnsTopic } from "@cdktf/provider-aws/lib/sns-topic/index.js";
+import type { TerraformStack } from "cdktf";
 import { describe, expect, it } from "vitest";
 import { EksCluster, EksManagedNodeGroup } from "../../src/index.js";
 import {
@@ -9,6 +10,7 @@ import {
   problemsOf,
   resourcesOf,
   synthJson,
+  variable,
   warningsOf,
 } from "../support/synth.js";
 import { cluster, CLUSTERS, iam } from "./cluster-examples.js";
@@ -317,5 +319,18 @@ describe("mistakes", () => {
     expect(warningsOf((stack) => cluster(stack, props))).toEqual([
       expect.stringContaining(`[warning id: ${id}]`),
     ]);
+  });
+
+  it.each([
+    ["addManagedNodeGroup", {}],
+    ["addSelfManagedNodeGroup", {}],
+    ["addFargateProfile", { selectors: [{ namespace: "jobs" }] }],
+  ] as const)("warns of a token as the key of %s, since the address would not last", (method, options) => {
+    const warnings = (keyOf: (stack: TerraformStack) => string) =>
+      warningsOf((stack) =>
+        cluster(stack, {})[method](keyOf(stack), { name: "a", ...options } as any),
+      ).filter((text) => text.includes("token-as-key"));
+    expect(warnings((stack) => variable(stack, "key", "a").stringValue)).toHaveLength(1);
+    expect(warnings(() => "a")).toEqual([]);
   });
 });

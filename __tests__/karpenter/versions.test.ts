@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { policySize } from "../../src/aws/policy.js";
 import { controllerStatements } from "../../src/karpenter/controller/controller-statements.js";
 import { KARPENTER_RELEASES } from "../../src/versions/karpenter.js";
 import { isAtLeast, minorOf } from "../../src/versions/version.js";
@@ -101,7 +100,9 @@ describe.each(VERSIONS)("Karpenter %s", (version) => {
         queueArn: `arn:${partition}:sqs:${region}:${accountId}:${"q".repeat(80)}`,
       }),
     );
-    expect(Math.max(...groups.map((statements) => policySize(statements)))).toBeLessThanOrEqual(6144);
+    const policySize = (Statement: readonly object[]) =>
+      JSON.stringify({ Version: "2012-10-17", Statement }).length;
+    expect(Math.max(...groups.map(policySize))).toBeLessThanOrEqual(6144);
     expect(policySize(groups.flat())).toBeLessThanOrEqual(10240);
     expect(new Set(JSON.stringify(groups).match(/arn:[\w-]+/g))).toEqual(new Set([`arn:${partition}`]));
   });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import {
   karpenterChartVersion,
-  karpenterFault,
+  knownKarpenterBug,
   karpenterMismatch,
   skippedKarpenterStop,
 } from "../../src/versions/karpenter.js";
@@ -68,6 +68,6 @@ test("charts have a v only below 0.35", () => {
 });
 
 test("a faulty release comes with its replacement", () => {
-  expect(karpenterFault("v1.8.4")).toMatchObject({ verdict: "refuse", instead: "1.8.8" });
-  expect(karpenterFault("1.8.5")).toBeUndefined();
+  expect(knownKarpenterBug("v1.8.4")).toMatchObject({ verdict: "refuse", instead: "1.8.8" });
+  expect(knownKarpenterBug("1.8.5")).toBeUndefined();
 });

@@ -8,7 +8,12 @@ import { error, warning, type Problems } from "../terraform/problem.js";
 import type { AddonProps } from "./addon-props.js";
 import type { AddonDefinition, AddonFacts } from "./definition.js";
 import { checkTolerations } from "../eks/cluster/addon-configuration.js";
-import { checkCalls, checkPodsLand, checkPorts, isolatedSubnetOf } from "../eks/cluster/pod-checks.js";
+import {
+  checkCalls,
+  checkPodsCanBeScheduled,
+  checkPorts,
+  isolatedSubnetOf,
+} from "../eks/cluster/pod-checks.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
 import { dataAt } from "../scheduling/data.js";
 import type { Pod } from "../scheduling/pods.js";
@@ -83,7 +88,7 @@ interface Installed {
   readonly identity?: IdentityKind;
 }
 
-/** Whether the chart's pods land, are reached by the control plane, and reach what they call. */
+/** Whether the chart's pods can be scheduled, are reached by the control plane, and reach what they call. */
 export function* checkPods<Props extends AddonProps>(
   definition: AddonDefinition<Props>,
   props: Props,
@@ -98,7 +103,7 @@ export function* checkPods<Props extends AddonProps>(
       withTokensHidden(dataAt(props.values, path)),
       "invalid-toleration",
     );
-  yield* checkPodsLand(state, "its props or values", pods, false);
+  yield* checkPodsCanBeScheduled(state, "its props or values", pods, false);
   yield* checkPorts(state, "values", pods, false);
   const subnet = isolatedSubnetOf(state, pods);
   if (!subnet) return;

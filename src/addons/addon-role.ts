@@ -11,6 +11,7 @@ import { mergeValues, type Values } from "../kubernetes/chart-options.js";
 import { Identity, ROLE_ANNOTATION } from "../kubernetes/identity.js";
 import { error, propPath, withoutEffect, type Problems } from "../terraform/problem.js";
 import { isPlainObject } from "../terraform/expressions/tokens.js";
+import { dataAt, nestedAt } from "../scheduling/data.js";
 import type { AddonProps } from "./addon-props.js";
 import type { AddonContext, AddonDefinition } from "./definition.js";
 import { resourceProps } from "./own-props.js";
@@ -42,7 +43,7 @@ export function createAddonRole<Props extends AddonProps>(
   const isWanted =
     statements.length > 0 || managedPolicies.length > 0 || Boolean(props.iamRole ?? props.iamPolicy);
   const hasRole = accounts.length > 0 && props.iamRole !== false && isWanted;
-  const names = mergeValues(...accounts.map(({ path, name }) => valueAtPath(path, { name })));
+  const names = mergeValues(...accounts.map(({ path, name }) => nestedAt(path, { name })));
   site.check(checkRoleProps(props, definition, hasRole, createsPolicy));
   if (!hasRole) return { values: () => names };
 
@@ -84,10 +85,7 @@ export function createAddonRole<Props extends AddonProps>(
   }
   identity.bind(role);
   const values = (): Values =>
-    mergeValues(
-      names,
-      ...accounts.map(({ path }) => valueAtPath(path, { annotations: identity.annotations })),
-    );
+    mergeValues(names, ...accounts.map(({ path }) => nestedAt(path, { annotations: identity.annotations })));
   return { values, identity, role, policy };
 }
 
@@ -121,10 +119,6 @@ function grantPermissions(
   return policy;
 }
 
-function valueAtPath(path: string, value: Values): Values {
-  return path.split(".").reduceRight<Values>((inner, key) => ({ [key]: inner }), value);
-}
-
 function* checkRoleProps<Props extends AddonProps>(
   props: Props,
   { serviceAccounts = {}, props: declarations = {} }: AddonDefinition<Props>,
@@ -144,13 +138,10 @@ function* checkRoleProps<Props extends AddonProps>(
     yield* withoutEffect(props, ["iamPolicy"], "unless the add-on creates its role", fix);
 }
 
-/** A value that would part the service account from its role. */
+/** Refuses values that would detach the service account from its role. */
 function* checkAccountValues(path: string, name: string, values: Values | undefined): Problems {
   const keys = path.split(".");
-  const account = keys.reduce<unknown>(
-    (value, key) => (isPlainObject(value) ? value[key] : undefined),
-    values,
-  );
+  const account = dataAt(values, path);
   if (!isPlainObject(account)) return;
   if (account.name !== undefined && account.name !== name) {
     const cause = `renames the service account, but the role is for ${name}.`;

@@ -35,7 +35,8 @@ import { checkOwnProps, shapesWith } from "./own-props.js";
 import { readDefinition } from "./read-definition.js";
 import { registerNodeObjects } from "../eks/nodes/objects.js";
 import type { Pod } from "../scheduling/pods.js";
-import { createLogGroup, createQueue } from "./addon-destinations.js";
+import { createLogGroup } from "./log-group.js";
+import { createQueue } from "./queue.js";
 
 export interface AddonResources {
   readonly iamRole?: IamRole;

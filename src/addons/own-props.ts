@@ -1,7 +1,6 @@
 // The props that a definition declares for its add-on.
-import { checkArn, checkArnPatterns } from "../aws/formats.js";
-import { knownItems } from "../terraform/expressions/tokens.js";
-import { propPath, type Problems } from "../terraform/problem.js";
+import { checkArnPatterns, checkArns } from "../aws/formats.js";
+import type { Problems } from "../terraform/problem.js";
 import type { Field, Shape, Shapes } from "../terraform/props/shape.js";
 import type { AddonFacts, PropDeclaration } from "./definition.js";
 import { SHAPES } from "./shapes.generated.js";
@@ -57,5 +56,5 @@ export function* checkOwnProps(declarations: Declarations, props: object): Probl
   const lists = props as Readonly<Record<string, readonly string[] | undefined>>;
   for (const name of resourceProps(declarations)) yield* checkArnPatterns(name, lists[name]);
   for (const name of Object.keys(declarations).filter((each) => declarations[each]?.type === "arns"))
-    for (const [index, arn] of knownItems(lists[name])) yield* checkArn(propPath(name, index), arn);
+    yield* checkArns(name, lists[name]);
 }

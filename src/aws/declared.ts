@@ -3,6 +3,7 @@ import { TerraformResource } from "cdktf";
 import type { IConstruct } from "constructs";
 import { isLibraryPart } from "../terraform/site.js";
 import { oncePerSynth } from "../terraform/synth/once.js";
+import { groupBy } from "../terraform/group-by.js";
 
 /** The app's resources of these types, in any stack. `Inputs` names the bindings' fields to read. Ask at synth. */
 export function declared<Inputs = unknown>(
@@ -10,15 +11,12 @@ export function declared<Inputs = unknown>(
   ...types: string[]
 ): (TerraformResource & Inputs)[] {
   const { root } = scope.node;
-  const byType = oncePerSynth(scope, root, "resources by type", () => {
-    const found = new Map<string, TerraformResource[]>();
-    for (const resource of root.node.findAll().filter(TerraformResource.isTerraformResource)) {
-      const alike = found.get(resource.terraformResourceType) ?? [];
-      alike.push(resource);
-      found.set(resource.terraformResourceType, alike);
-    }
-    return found;
-  });
+  const byType = oncePerSynth(scope, root, "resources by type", () =>
+    groupBy(
+      root.node.findAll().filter(TerraformResource.isTerraformResource),
+      (each) => each.terraformResourceType,
+    ),
+  );
   return types.flatMap((type) => byType.get(type) ?? []) as (TerraformResource & Inputs)[];
 }
 

@@ -19,7 +19,7 @@ export interface Disk {
   readonly sizeGiB?: Setting<number | undefined>;
   readonly type?: Setting<string | undefined>;
   readonly key?: Setting<string | undefined>;
-  /** Karpenter's `rootVolume`, from which it takes the room that pods have. */
+  /** Karpenter's `rootVolume`, from which it computes the ephemeral storage of a node. */
   readonly holdsPods?: Setting<boolean>;
 }
 
@@ -63,7 +63,7 @@ export function* checkDisksFitImage(disks: readonly Disk[], layout: DiskLayout):
       yield warning("disk-not-used", device.prop, cause, `Give "${podDevice}".`);
     } else if (isRoot && dataDevice && holdsPods?.value) {
       // karpenter-provider-aws#8535.
-      const cause = `is on ${rootDevice}, but ${image} keeps pods on ${dataDevice}, so Karpenter counts the wrong disk as their room.`;
+      const cause = `is on ${rootDevice}, but ${image} keeps pods on ${dataDevice}, so Karpenter computes their ephemeral storage from the wrong disk.`;
       yield warning("disk-not-used", holdsPods.prop, cause, `Set it on ${dataDevice}.`);
     }
   }

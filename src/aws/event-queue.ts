@@ -1,4 +1,4 @@
-// A queue that EventBridge tells of instances which are about to go.
+// A queue to which EventBridge sends the events that announce the end of an instance.
 import { CloudwatchEventRule } from "@cdktf/provider-aws/lib/cloudwatch-event-rule/index.js";
 import { CloudwatchEventTarget } from "@cdktf/provider-aws/lib/cloudwatch-event-target/index.js";
 import { SqsQueuePolicy } from "@cdktf/provider-aws/lib/sqs-queue-policy/index.js";

@@ -2,7 +2,7 @@ import { KmsAlias } from "@cdktf/provider-aws/lib/kms-alias/index.js";
 import { KmsKey } from "@cdktf/provider-aws/lib/kms-key/index.js";
 import { joinLists } from "../terraform/expressions/expression.js";
 import { checkPattern } from "../terraform/props/limits.js";
-import { error, propPath, within, type Problems } from "../terraform/problem.js";
+import { DECIDES_RESOURCES, error, propPath, within, type Problems } from "../terraform/problem.js";
 import { isToken } from "../terraform/expressions/tokens.js";
 import { actions } from "./actions.js";
 import { checkPolicyTexts, policyJson } from "./policy.js";
@@ -130,8 +130,7 @@ function* checkKey(options: KmsKeyOptions, ownAlias: string): Problems {
   for (const [index, alias] of (options.aliases ?? []).entries()) {
     const prop = propPath("aliases", index);
     const rule = 'Use up to 250 letters, digits and / _ -, with no "alias/" or "aws/" at the start.';
-    if (isToken(alias))
-      yield error(prop, "is a token, but it decides which resources exist.", "Write it out.");
+    if (isToken(alias)) yield error(prop, DECIDES_RESOURCES, "Write it out.");
     else if (alias === ownAlias) yield error(prop, "is the alias that the key has already.", "Remove it.");
     else yield* checkPattern(prop, alias, /^(?!alias\/|aws\/)[\w/-]{1,250}$/, rule);
   }

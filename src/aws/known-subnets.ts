@@ -28,13 +28,16 @@ export interface KnownSubnet {
   /** Equal for the subnets of one zone in one VPC, whether or not synth knows that zone's name. */
   readonly zone: string | number;
   /** True if a node without a public IP cannot reach AWS APIs from this subnet. */
-  readonly isCutOff: boolean;
+  readonly cannotReachAws: boolean;
   readonly hasInternetRoute: boolean;
   /** The subnet itself. Its id waits for no route. */
   readonly resource: TerraformResource & { readonly id: string };
   /** Its route table association, which waits for the routes and endpoints. */
   readonly association: TerraformResource;
 }
+
+/** A zone's name starts like a region's ("eu-"), and its id does not ("euw1-"). */
+export const ZONE_NAME = /^[a-z]+-/;
 
 /** EKS refuses a control plane in these zones. */
 export const ZONES_WITHOUT_EKS = ["cac1-az3", "use1-az3", "usw1-az2"];
@@ -61,7 +64,7 @@ export function isIsolated(scope: IConstruct, subnet: KnownSubnet): boolean {
   return !subnet.hasInternetRoute && declaredByUser(scope, "aws_route").length === 0;
 }
 
-/** Those of the services that a VPC with endpoints has none for. One without any says so itself. Ask at synth. */
+/** Those of the services that a VPC with endpoints has none for. A VPC with no endpoints gives its own warning. Ask at synth. */
 export function missingEndpoints(
   scope: IConstruct,
   subnet: KnownSubnet | undefined,
@@ -103,10 +106,10 @@ export function* checkOneVpc(
   const vpcs = knownSubnets(scope, ids).map(({ vpc }) => vpc);
   if (vpcs.length === 0) return;
   const all = [...subnetsOf(scope).values()];
-  const home = all.find(({ vpc }) => vpc.id === vpcId)?.vpc ?? vpcs[0];
-  const stranger = vpcs.find((vpc) => vpc !== home);
-  if (stranger) {
-    const cause = `has a subnet of ${stranger.path}, but the cluster's VPC is ${home?.path}.`;
+  const own = all.find(({ vpc }) => vpc.id === vpcId)?.vpc ?? vpcs[0];
+  const other = vpcs.find((vpc) => vpc !== own);
+  if (other) {
+    const cause = `has a subnet of ${other.path}, but the cluster's VPC is ${own?.path}.`;
     yield error(prop, cause, "Give subnets of one VPC, and that VPC's id.");
   }
 }
@@ -118,14 +121,14 @@ export function* checkInternetAccess(
   ids: readonly string[],
   hasPublicAddress: boolean | undefined,
 ): Problems {
-  const subnet = knownSubnets(scope, ids).find(({ tier, isCutOff }) =>
-    tier === "public" && hasPublicAddress !== undefined ? !hasPublicAddress : isCutOff,
+  const subnet = knownSubnets(scope, ids).find(({ tier, cannotReachAws }) =>
+    tier === "public" && hasPublicAddress !== undefined ? !hasPublicAddress : cannotReachAws,
   );
   if (!subnet) return;
-  const [lack, cure] =
+  const [reason, fix] =
     subnet.tier === "public"
       ? ["in which the nodes get no public address", "set the VPC's mapPublicIpOnLaunch"]
       : ["which has no internet access", "set the VPC's endpoints"];
-  const cause = `has ${/^[ie]/.test(subnet.tier) ? "an" : "a"} ${subnet.tier} subnet of ${subnet.vpc.path}, ${lack}, so they cannot join.`;
-  yield warning("nodes-cut-off", prop, cause, `Give its privateSubnets, or ${cure}.`);
+  const cause = `has ${/^[ie]/.test(subnet.tier) ? "an" : "a"} ${subnet.tier} subnet of ${subnet.vpc.path}, ${reason}, so they cannot join.`;
+  yield warning("nodes-cut-off", prop, cause, `Give its privateSubnets, or ${fix}.`);
 }

@@ -59,10 +59,10 @@ export function shortenedName(
   input: string,
   options: NameOptions = {},
 ): DerivedName {
-  const room = rule.maxLength - ((options.useNamePrefix ?? true) ? SUFFIX_LENGTH + 1 : 0);
-  if (isToken(input) || input.length <= room) return derivedName(prop, input);
+  const maxInput = rule.maxLength - ((options.useNamePrefix ?? true) ? SUFFIX_LENGTH + 1 : 0);
+  if (isToken(input) || input.length <= maxInput) return derivedName(prop, input);
   const hash = createHash("sha256").update(input).digest("hex").slice(0, 6);
-  return derivedName(prop, `${input.slice(0, room - hash.length - 1)}-${hash}`);
+  return derivedName(prop, `${input.slice(0, maxInput - hash.length - 1)}-${hash}`);
 }
 
 /** Chooses between `name` and `name_prefix`, and checks the result in terms of what the user wrote. */
@@ -88,9 +88,9 @@ export function* checkName(
   otherFixes: readonly string[],
 ): Problems {
   const limit = rule.maxLength - (isPrefix ? SUFFIX_LENGTH : 0);
-  const room = limit - (name.value.length - name.input.length);
+  const maxInput = limit - (name.value.length - name.input.length);
   const target = `the ${rule.kind}'s name${isPrefix ? " prefix" : ""}`;
-  const fix = `${[`Shorten it to ${room} characters`, ...otherFixes].join(", or ")}.`;
+  const fix = `${[`Shorten it to ${maxInput} characters`, ...otherFixes].join(", or ")}.`;
   if (isToken(name.value)) {
     const shorten = isToken(name.value.replace(name.input, ""))
       ? fix.replace(/ to -?\d+ characters/, "")

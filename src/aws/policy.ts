@@ -3,7 +3,7 @@ import { IamPolicy } from "@cdktf/provider-aws/lib/iam-policy/index.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { checkPattern } from "../terraform/props/limits.js";
 import { atPlan, error, propPath, type Problems } from "../terraform/problem.js";
-import { holdsToken, known, knownItems, splitAtTokens } from "../terraform/expressions/tokens.js";
+import { holdsToken, known, knownItems, replaceTokens } from "../terraform/expressions/tokens.js";
 import { POLICY_NAME, resourceName, type DerivedName } from "./names.js";
 import type { NameOptions } from "./options.js";
 import type { AwsSite } from "./site.js";
@@ -110,13 +110,9 @@ export function discardPolicyJson(site: AwsSite, id: readonly string[]): void {
   site.discard("data.aws_iam_policy_document", id);
 }
 
-/** The characters that IAM counts. Each token is taken to have `tokenLength` of them. */
-export function policySize(statements: readonly IamStatement[], tokenLength = 0): number {
-  const fragments = splitAtTokens(JSON.stringify(policyDocument(statements)).replace(/\s/g, ""));
-  return fragments.reduce(
-    (sum, fragment, place) => sum + (place % 2 === 0 ? fragment.length : tokenLength),
-    0,
-  );
+/** The characters that IAM counts, without the tokens. */
+function policySize(statements: readonly IamStatement[]): number {
+  return replaceTokens(JSON.stringify(policyDocument(statements)).replace(/\s/g, ""), "").length;
 }
 
 export function* checkPolicySize(

@@ -36,11 +36,11 @@ export function checkReference(
 function* checkArnFits(region: string | undefined, arn: string, prop: string, declared: string): Problems {
   const [, partition = "", ...rest] = arn.split(":");
   const [, kind, form] = ARN_KINDS.find(([path]) => path.test(declared)) ?? [];
-  const home = region && partitionOf(region);
+  const regionPartition = region && partitionOf(region);
   const keyRegion = KEY.test(declared) ? rest[1] : undefined;
-  if (home && /^aws[a-z-]*$/.test(partition) && partition !== home) {
-    const cause = `is an ARN of the partition ${partition}, but ${region} is in ${home}.`;
-    yield error(prop, cause, `Start it with "arn:${home}:".`);
+  if (regionPartition && /^aws[a-z-]*$/.test(partition) && partition !== regionPartition) {
+    const cause = `is an ARN of the partition ${partition}, but ${region} is in ${regionPartition}.`;
+    yield error(prop, cause, `Start it with "arn:${regionPartition}:".`);
   } else if (form && rest.length >= 4 && !isToken(arn) && !form.test(rest.join(":"))) {
     yield error(prop, `is ${quoted(arn)}, which is not ${kind}.`, `Give the ARN of ${kind}.`);
   } else if (region && keyRegion && !isToken(keyRegion) && keyRegion !== region) {

@@ -7,7 +7,7 @@ import { TerraformProvider, TerraformStack } from "cdktf";
 import type { Construct, IConstruct } from "constructs";
 import type { Dependency } from "../terraform/synth/ordering.js";
 import { error, type Problems } from "../terraform/problem.js";
-import { folder, Site, type ElementClass } from "../terraform/site.js";
+import { sharedScope, Site, type ElementClass } from "../terraform/site.js";
 import { checkAtSynth } from "../terraform/synth/synth.js";
 import { isPlainObject, known } from "../terraform/expressions/tokens.js";
 import { checkProviderRule } from "./provider-rules.js";
@@ -130,6 +130,11 @@ export class AwsSite extends Site {
     return Object.fromEntries(names.map((name) => [name, this.managedPolicy(name)]));
   }
 
+  /** The ARN of one of EKS's access policies, such as `AmazonEKSClusterAdminPolicy`. */
+  accessPolicy(name: string): string {
+    return `arn:${this.partition}:eks::aws:cluster-access-policy/${name}`;
+  }
+
   /** The construct's `tags`, then these layers over them. */
   tags(...layers: (Tags | undefined)[]): Record<string, string> | undefined {
     return this.tagsOver(undefined, ...layers);
@@ -186,7 +191,7 @@ export class AwsSite extends Site {
 
   /** One lookup for each provider and stack, however many constructs ask. */
   private lookUp(what: string, read: (site: Site, name: string[], config: LookupConfig) => string): string {
-    const scope = folder(this.stack, "aws-clusters");
+    const scope = sharedScope(this.stack);
     const alias = this.provider?.alias;
     return stateOf(scope, `${what} of ${alias ?? ""}`, () =>
       read(new Site(scope), alias ? [alias] : [], { provider: this.provider }),

@@ -2,6 +2,7 @@ import { joinLists } from "../terraform/expressions/expression.js";
 import { checkPattern } from "../terraform/props/limits.js";
 import { error, propPath, type Problems } from "../terraform/problem.js";
 import { known, knownItems } from "../terraform/expressions/tokens.js";
+import { groupBy } from "../terraform/group-by.js";
 
 /** A statement of an IAM policy, with the fields of Terraform's `aws_iam_policy_document`. */
 export interface PolicyStatement {
@@ -87,8 +88,8 @@ export function trustServices(
 }
 
 export function toIamStatement(statement: PolicyStatement): IamStatement {
-  const conditions = groupBy(statement.condition ?? [], ({ test }) => test).map(([test, group]) => {
-    const byVariable = groupBy(group, ({ variable }) => variable);
+  const conditions = [...groupBy(statement.condition ?? [], ({ test }) => test)].map(([test, group]) => {
+    const byVariable = [...groupBy(group, ({ variable }) => variable)];
     return [
       test,
       Object.fromEntries(byVariable.map(([key, all]) => [key, joinLists(...all.map((c) => c.values))])),
@@ -161,10 +162,6 @@ function* checkExactlyOne(prop: string, list: unknown, opposite: unknown, opposi
 function toIamPrincipal(principals: readonly PolicyPrincipal[] | undefined): IamStatement["Principal"] {
   if (!principals?.length) return undefined;
   if (principals.some(({ type }) => type === "*")) return "*";
-  const byType = groupBy(principals, ({ type }) => type);
+  const byType = [...groupBy(principals, ({ type }) => type)];
   return Object.fromEntries(byType.map(([type, all]) => [type, joinLists(...all.map((p) => p.identifiers))]));
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [string, T[]][] {
-  return [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
 }

@@ -19,13 +19,13 @@ export function* checkTags(parent: string, tags: Tags): Problems {
   const spellings = new Map<string, string>();
   for (const [key, value] of Object.entries(mergeTags(tags))) {
     const prop = propPath(parent, key);
-    const twin = spellings.get(key.toLowerCase());
+    const duplicate = spellings.get(key.toLowerCase());
     spellings.set(key.toLowerCase(), key);
-    if (twin !== undefined)
+    if (duplicate !== undefined)
       yield warning(
         "tag-case",
         prop,
-        `differs from ${twin} only in case, which an IAM role refuses.`,
+        `differs from ${duplicate} only in case, which an IAM role refuses.`,
         "Keep one.",
       );
     const size = [...(known(key) ?? "token")].length;

@@ -118,10 +118,10 @@ export class AwsAuth extends Construct {
 
 /** False when the dependency's stack waits for this one, as every other stack waits for the cluster's. */
 function canWaitFor(cluster: ICluster, construct: IConstruct, dependency: IConstruct): boolean {
-  const [stack, home] = [TerraformStack.of(construct), TerraformStack.of(dependency)];
+  const [stack, otherStack] = [TerraformStack.of(construct), TerraformStack.of(dependency)];
   const { created } = clusterState(cluster);
   const isFirst = created !== undefined && stack === TerraformStack.of(created.controlPlane);
-  return home === stack || (!isFirst && !home.dependsOn(stack));
+  return otherStack === stack || (!isFirst && !otherStack.dependsOn(stack));
 }
 
 function needsRow({ nodes, hasAccessEntry }: Compute): boolean {

@@ -1,7 +1,7 @@
 import type { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { LocalProvider } from "@cdktf/provider-local/lib/provider/index.js";
 import { SensitiveFile } from "@cdktf/provider-local/lib/sensitive-file/index.js";
-import { TerraformOutput, TerraformStack } from "cdktf";
+import { TerraformOutput } from "cdktf";
 import { Construct } from "constructs";
 import { AwsSite } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster/interface.js";
@@ -9,7 +9,7 @@ import { logicalId } from "../terraform/address.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { error } from "../terraform/problem.js";
 import { readProps } from "../terraform/props/props.js";
-import { folder } from "../terraform/site.js";
+import { SHARED_ID, sharedScope } from "../terraform/site.js";
 import type { Values } from "./chart-options.js";
 import {
   checkEndpoint,
@@ -98,8 +98,8 @@ function writeFile(site: AwsSite, filename: string, content: string): SensitiveF
     site.check([error("file", cause, "Give another name, and set KUBECONFIG to it.")]);
   }
   // This only declares the provider. The file uses the default one, which is still there when the file is removed.
-  const shared = folder(TerraformStack.of(site.scope), "aws-clusters");
-  if (!shared.node.tryFindChild("local")) new LocalProvider(shared, "local", { alias: "aws-clusters" });
+  const shared = sharedScope(site.scope);
+  if (!shared.node.tryFindChild("local")) new LocalProvider(shared, "local", { alias: SHARED_ID });
   return site.resource(SensitiveFile, [], {
     filename,
     content,

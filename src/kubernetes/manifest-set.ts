@@ -1,7 +1,7 @@
 // Several objects from text, lists and files, each with a name that does not depend on its place among them.
 import type { Construct } from "constructs";
 import { dataAt } from "../scheduling/data.js";
-import { isPlainObject, isToken, splitAtTokens } from "../terraform/expressions/tokens.js";
+import { isPlainObject, isToken, replaceTokens } from "../terraform/expressions/tokens.js";
 import { error, propPath, within } from "../terraform/problem.js";
 import { report } from "../terraform/synth/report.js";
 import type { Values } from "./chart-options.js";
@@ -93,8 +93,6 @@ function idOf(object: Values, isClusterWide: boolean): string[] {
 /** A token is spelt by the order of declaration, so it cannot be part of an address. */
 function withoutTokens(value: unknown): string {
   if (typeof value !== "string") return "*";
-  const text = splitAtTokens(value)
-    .map((fragment, place) => (place % 2 ? "*" : fragment))
-    .join("");
+  const text = replaceTokens(value, "*");
   return isToken(text) ? "*" : text;
 }

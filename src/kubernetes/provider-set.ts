@@ -10,14 +10,14 @@ import type { ICluster } from "../eks/cluster/interface.js";
 import { addressSegment, logicalId } from "../terraform/address.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { literals } from "../terraform/expressions/literal.js";
-import { folder } from "../terraform/site.js";
+import { childScope, sharedScope } from "../terraform/site.js";
 import { liveEndpoint } from "./live-endpoint.js";
 import { connection } from "./login.js";
 import { stateOf } from "../terraform/synth/app-state.js";
 
 const ECR_PUBLIC = "oci://public.ecr.aws";
 
-type AwsHome = Pick<AwsProps, "provider" | "region">;
+type AwsSettings = Pick<AwsProps, "provider" | "region">;
 
 interface RegistryLogin {
   readonly url: string;
@@ -34,13 +34,15 @@ export class ProviderSet extends Construct {
   static of(
     scope: Construct,
     cluster: ICluster,
-    aws: AwsHome,
+    aws: AwsSettings,
     settings?: Record<string, unknown>,
   ): ProviderSet {
     const stack = TerraformStack.of(scope);
-    const parent = folder(folder(stack, "aws-clusters"), "providers");
-    const home = TerraformStack.of(cluster);
-    const alias = (home === stack ? "" : `stack__${addressSegment(home.node.id)}__`) + logicalId(cluster, []);
+    const parent = childScope(sharedScope(stack), "providers");
+    const clusterStack = TerraformStack.of(cluster);
+    const alias =
+      (clusterStack === stack ? "" : `stack__${addressSegment(clusterStack.node.id)}__`) +
+      logicalId(cluster, []);
     const isNew = parent.node.tryFindChild(alias) === undefined;
     const set = stateOf(parent, alias, () => new ProviderSet(parent, alias, cluster, aws));
     if (settings || isNew) set.connect(settings ?? connection(set.site, cluster, {}));
@@ -64,12 +66,12 @@ export class ProviderSet extends Construct {
     scope: Construct,
     alias: string,
     private readonly cluster: ICluster,
-    { provider, region }: AwsHome,
+    { provider, region }: AwsSettings,
   ) {
     super(scope, alias);
     // The cluster's own AWS provider logs in, whichever construct came first.
-    const isAtHome = TerraformStack.of(cluster) === TerraformStack.of(this);
-    this.site = new AwsSite(this, isAtHome ? {} : { provider, region }, cluster);
+    const isInClusterStack = TerraformStack.of(cluster) === TerraformStack.of(this);
+    this.site = new AwsSite(this, isInClusterStack ? {} : { provider, region }, cluster);
     this.helm = new HelmProvider(this, "helm", { alias });
     this.ecrPublicHelm = new HelmProvider(this, "helm-ecr-public", { alias: `${alias}__ecr-public` });
     this.ecrHelm = new HelmProvider(this, "helm-ecr", { alias: `${alias}__ecr` });

@@ -3,6 +3,7 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type Scalar } from "yaml";
 import { Expression } from "../terraform/expressions/expression.js";
 import { isPlainObject, splitAtTokens } from "../terraform/expressions/tokens.js";
+import { MAX_DEPTH, MAX_VALUES } from "../terraform/props/props.js";
 
 /** Text that Helm and kubectl would refuse. The message names the line. */
 export class YamlError extends Error {}
@@ -11,10 +12,6 @@ export interface YamlDocument {
   readonly data: unknown;
   readonly line: number;
 }
-
-/** The limits of props, so that aliases cannot make a short text huge. */
-const MAX_VALUES = 250_000;
-const MAX_DEPTH = 64;
 
 const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
@@ -37,8 +34,8 @@ export function yamlDocuments(text: string): YamlDocument[] {
   const lineCounter = new LineCounter();
   const options = { schema: "failsafe", uniqueKeys: false, resolveKnownTags: false, prettyErrors: false };
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
-  return parseAllDocuments(source, { ...options, lineCounter }).flatMap(({ contents, errors: [fault] }) => {
-    if (fault) throw new YamlError(`line ${lineAt(fault.pos[0])}: ${fault.message.replace(/\.$/, "")}`);
+  return parseAllDocuments(source, { ...options, lineCounter }).flatMap(({ contents, errors: [failure] }) => {
+    if (failure) throw new YamlError(`line ${lineAt(failure.pos[0])}: ${failure.message.replace(/\.$/, "")}`);
     const data = new DocumentReader(restore, lineAt).read(contents, 0);
     return data === null ? [] : [{ data, line: lineAt(contents?.range[0]) }];
   });
@@ -107,6 +104,7 @@ class DocumentReader {
     return value;
   }
 
+  /** Holds a document to the limits of props, so that aliases cannot make a short text huge. */
   private count(node: Located, values: number): void {
     this.size += values;
     if (this.size > MAX_VALUES) this.refuse(node, `the document has over ${MAX_VALUES} values`);

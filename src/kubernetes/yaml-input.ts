@@ -1,4 +1,4 @@
-// YAML that a prop holds or names, with each fault reported under that prop.
+// YAML that a prop holds or names, with each error reported under that prop.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Construct } from "constructs";

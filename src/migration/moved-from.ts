@@ -3,7 +3,7 @@ import { Construct, type IConstruct } from "constructs";
 import { addressOf, addressSegment } from "../terraform/address.js";
 import { isToken } from "../terraform/expressions/tokens.js";
 import { error, type Problems, warning } from "../terraform/problem.js";
-import { folder } from "../terraform/site.js";
+import { SHARED_ID, sharedScope } from "../terraform/site.js";
 import { report } from "../terraform/synth/report.js";
 import { atSynth, checkAtSynth } from "../terraform/synth/synth.js";
 import { formerDerivedNames, formerNames, type Path, pathOf } from "./former-names.js";
@@ -20,7 +20,7 @@ export function movedFrom(construct: IConstruct, formerPath: string): void {
   const problems = [...checkPath(construct, formerPath)];
   report(construct, problems);
   if (problems.some(({ warningId }) => warningId === undefined)) return;
-  const home = folder(TerraformStack.of(construct), "aws-clusters");
+  const home = sharedScope(construct);
   const renames =
     (home.node.tryFindChild("renames") as StackRenames | undefined) ?? new StackRenames(home, "renames");
   renames.add(construct, formerPath.split("/"));
@@ -109,7 +109,7 @@ class StackRenames extends TerraformElement {
    */
   private keepProviderAliases(): void {
     for (const stack of this.node.root.node.findAll().filter(TerraformStack.isStack)) {
-      const providers = (stack.node.tryFindChild("aws-clusters")?.node.findAll() ?? []).filter((each) =>
+      const providers = (stack.node.tryFindChild(SHARED_ID)?.node.findAll() ?? []).filter((each) =>
         TerraformProvider.isTerraformProvider(each),
       );
       const copies = new Map<string, unknown[]>();
@@ -151,7 +151,7 @@ function allFormerAliases(provider: TerraformProvider): string[] {
   return provider.node.root.node.children.flatMap(
     (stack) =>
       (
-        stack.node.tryFindChild("aws-clusters")?.node.tryFindChild("renames") as StackRenames | undefined
+        stack.node.tryFindChild(SHARED_ID)?.node.tryFindChild("renames") as StackRenames | undefined
       )?.formerAliases(provider) ?? [],
   );
 }

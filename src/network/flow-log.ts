@@ -1,8 +1,7 @@
 import { CloudwatchLogGroup } from "@cdktf/provider-aws/lib/cloudwatch-log-group/index.js";
 import { FlowLog } from "@cdktf/provider-aws/lib/flow-log/index.js";
 import type { IamRole } from "@cdktf/provider-aws/lib/iam-role/index.js";
-import { checkArn } from "../aws/formats.js";
-import { checkRetention } from "../aws/logs.js";
+import { checkLogGroup } from "../aws/logs.js";
 import { derivedName } from "../aws/names.js";
 import { createPolicy } from "../aws/policy.js";
 import { attachPolicy, createRole, type Role } from "../aws/role.js";
@@ -154,9 +153,8 @@ function* checkFlowLog(props: VpcFlowLogOptions): Problems {
     yield error("flowLogMaxAggregationInterval", "is neither 60 nor 600.", "Give one of them.");
   if (known(props.flowLogLogFormat)?.includes("$${"))
     yield error("flowLogLogFormat", 'has "$${", which is Terraform\'s escape and no field.', 'Write "${".');
-  yield* checkRetention(
-    "flowLogCloudwatchLogGroupRetentionInDays",
-    props.flowLogCloudwatchLogGroupRetentionInDays,
-  );
-  yield* checkArn("flowLogCloudwatchLogGroupKmsKeyId", props.flowLogCloudwatchLogGroupKmsKeyId);
+  yield* checkLogGroup("flowLogCloudwatchLogGroup*", {
+    retentionInDays: props.flowLogCloudwatchLogGroupRetentionInDays,
+    kmsKeyId: props.flowLogCloudwatchLogGroupKmsKeyId,
+  });
 }

@@ -55,12 +55,12 @@ export function blockSettings(props: Props): Omit<VpcConfig, "dependsOn"> {
   return { cidrBlock: givenCidr(props), ipv4IpamPoolId, ipv4NetmaskLength, ...ipv6 };
 }
 
-/** `cutsSubnets` is true if any subnet is cut from the IPv4 block. */
-export function* checkIpam(props: Props, cutsSubnets: boolean): Problems {
+/** `computesSubnets` is true if the block of any subnet is computed from the IPv4 block. */
+export function* checkIpam(props: Props, computesSubnets: boolean): Problems {
   if (givenCidr(props) !== undefined) {
     const context = props.ipv4IpamPoolId === undefined ? "without ipv4IpamPoolId" : "beside cidr";
     yield* withoutEffect(props, ["ipv4NetmaskLength"], context, "Give a pool and no cidr, or remove it.");
-  } else if (cutsSubnets && (props.ipv4NetmaskLength ?? Infinity) > 22) {
+  } else if (computesSubnets && (props.ipv4NetmaskLength ?? Infinity) > 22) {
     const cause = "has to be 22 or less for subnets to be cut from the pool's block.";
     yield error(
       "ipv4NetmaskLength",

@@ -2,7 +2,7 @@ import { parseCidr, subnetOf } from "../aws/cidr.js";
 import { known } from "../terraform/expressions/tokens.js";
 import type { VpcProps } from "./vpc-props.js";
 
-/** The tiers that are cut unless the props give any of them. */
+/** The tiers whose blocks are computed unless the props give any of them. */
 const BASIC_TIERS = ["public", "private", "intra"] as const;
 
 /** The tiers of terraform-aws-vpc, which have the same props. */
@@ -16,55 +16,52 @@ export type DataTier = keyof typeof DATA_TIERS;
 export const KINDS = [...TIERS, "pod"] as const;
 export type SubnetKind = (typeof KINDS)[number];
 
-/** A zone's name starts like a region's ("eu-"), and its id does not ("euw1-"). */
-export const ZONE_NAME = /^[a-z]+-/;
-
 /** Which subnets and gateways a VPC has, once the defaults are in. */
 export interface Layout {
   readonly cidr: string;
   /** Its prefix length, or 16 if synth does not know it. */
   readonly bits: number;
-  /** True when the public, private and intra subnets were cut here. */
-  readonly isCut: boolean;
-  /** The kinds whose subnets were cut here. */
-  readonly cutKinds: readonly SubnetKind[];
+  /** True when the blocks of the public, private and intra subnets are computed from `cidr`. */
+  readonly isComputed: boolean;
+  /** The kinds of subnet whose blocks are computed. */
+  readonly computedKinds: readonly SubnetKind[];
   readonly zones: number;
   readonly blocks: Readonly<Record<SubnetKind, readonly string[]>>;
   readonly hasNat: boolean;
   readonly singleNat: boolean;
   /** The number of private route tables, and of NAT gateways if there are any. */
-  readonly natSlots: number;
+  readonly privateTableCount: number;
 }
 
 /** `cidr` is a token where an IPAM pool chooses it. */
 export function layoutOf(props: VpcProps, cidr: string): Layout {
-  const isCut = BASIC_TIERS.every((tier) => props[`${tier}Subnets`] === undefined);
+  const isComputed = BASIC_TIERS.every((tier) => props[`${tier}Subnets`] === undefined);
   const zones = known(props.azs)?.length ?? 3;
   const bits = parseCidr(cidr)?.bits ?? props.ipv4NetmaskLength ?? 16;
-  const cutKinds = KINDS.filter(
-    (kind) => props[`${kind}Subnets`] === true || (isCut && BASIC_TIERS.some((tier) => tier === kind)),
+  const computedKinds = KINDS.filter(
+    (kind) => props[`${kind}Subnets`] === true || (isComputed && BASIC_TIERS.some((tier) => tier === kind)),
   );
   const blocks = byKind((kind): readonly string[] => {
     const given = props[`${kind}Subnets`];
-    if (!cutKinds.includes(kind)) return typeof given === "object" ? given : [];
+    if (!computedKinds.includes(kind)) return typeof given === "object" ? given : [];
     const source = kind === "pod" ? props.secondaryCidrBlocks?.[0] : cidr;
     return source === undefined
       ? []
       : Array.from({ length: zones }, (_, zone) => subnetOf(source, ...share(kind, zone, bits)));
   });
-  const singleNat = props.singleNatGateway ?? (isCut && !props.oneNatGatewayPerAz);
+  const singleNat = props.singleNatGateway ?? (isComputed && !props.oneNatGatewayPerAz);
   const perSubnet = Math.max(...TIERS.map((tier) => (tier === "intra" ? 0 : blocks[tier].length)));
-  const natSlots = singleNat ? 1 : props.oneNatGatewayPerAz ? zones : perSubnet;
+  const privateTableCount = singleNat ? 1 : props.oneNatGatewayPerAz ? zones : perSubnet;
   return {
     cidr,
     bits,
-    isCut,
-    cutKinds,
+    isComputed,
+    computedKinds,
     zones,
     blocks,
-    hasNat: props.enableNatGateway ?? isCut,
+    hasNat: props.enableNatGateway ?? isComputed,
     singleNat,
-    natSlots,
+    privateTableCount,
   };
 }
 

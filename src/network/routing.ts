@@ -25,7 +25,7 @@ export function createTables({ site, props, layout, vpcId, zone }: Network, tier
   if (tier === "pod" || subnets === 0 || !hasOwnTables(props, layout, tier)) return [];
   const followsNat = tier === "private" || (tier === "database" && !props.createDatabaseInternetGatewayRoute);
   const perZone = followsNat && !layout.singleNat;
-  const length = !perZone ? 1 : tier === "private" ? layout.natSlots : subnets;
+  const length = !perZone ? 1 : tier === "private" ? layout.privateTableCount : subnets;
   return Array.from({ length }, (_, index) => {
     const Name = tierName(props, tier) + (perZone ? `-${zone(index)}` : "");
     const tags = site.tagsOver({ Name }, props[`${tier}RouteTableTags`]);

@@ -1,7 +1,7 @@
 import { DataAwsAvailabilityZones } from "@cdktf/provider-aws/lib/data-aws-availability-zones/index.js";
 import { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
 import type { TerraformResource } from "cdktf";
-import { recordSubnet, ZONES_WITHOUT_EKS } from "../aws/known-subnets.js";
+import { recordSubnet, ZONE_NAME, ZONES_WITHOUT_EKS } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { tf } from "../terraform/expressions/expression.js";
@@ -12,7 +12,6 @@ import {
   hasOwnTables,
   ipv6Prefix,
   KINDS,
-  ZONE_NAME,
   type Layout,
   type SubnetKind,
   type Tier,
@@ -90,10 +89,12 @@ export function recordSubnets(
     endpoints: endpoints.length > 0 ? endpoints : undefined,
     allocatesNatAddresses: layout.hasNat && !props.externalNatIpIds,
   };
-  const hasRoute = byKind((kind) => kind === "public" || (layout.hasNat && !isClosed(network, kind)));
+  const hasRoute = byKind(
+    (kind) => kind === "public" || (layout.hasNat && !hasNoInternetRoute(network, kind)),
+  );
   // The VPC itself warns of private subnets with no internet access.
-  const cutOff = byKind((kind) =>
-    kind === "public" ? !props.mapPublicIpOnLaunch : isClosed(network, kind) && !props.endpoints,
+  const cannotReachAws = byKind((kind) =>
+    kind === "public" ? !props.mapPublicIpOnLaunch : hasNoInternetRoute(network, kind) && !props.endpoints,
   );
   const zones = known(props.azs);
   for (const tier of KINDS) {
@@ -104,7 +105,7 @@ export function recordSubnets(
         tier,
         zone,
         block: layout.blocks[tier][index],
-        isCutOff: cutOff[tier],
+        cannotReachAws: cannotReachAws[tier],
         hasInternetRoute: hasRoute[tier],
         ...subnet,
       });
@@ -113,7 +114,7 @@ export function recordSubnets(
 }
 
 /** True for subnets whose route tables are meant to have no route to the internet. */
-function isClosed({ props, layout }: Network, kind: SubnetKind): boolean {
+function hasNoInternetRoute({ props, layout }: Network, kind: SubnetKind): boolean {
   if (
     kind === "database" &&
     (props.createDatabaseNatGatewayRoute || props.createDatabaseInternetGatewayRoute)

@@ -1,10 +1,18 @@
 import { checkCidr, checkCidrs, contains, overlaps, parseCidr, type Cidr } from "../aws/cidr.js";
 import { checkPattern, checkRange, quoted } from "../terraform/props/limits.js";
-import { error, propPath, warning, withoutEffect, type Problems } from "../terraform/problem.js";
+import {
+  DECIDES_RESOURCES,
+  error,
+  propPath,
+  warning,
+  withoutEffect,
+  type Problems,
+} from "../terraform/problem.js";
 import { isToken, known, knownItems } from "../terraform/expressions/tokens.js";
+import { ZONE_NAME } from "../aws/known-subnets.js";
 import { checkDataSubnets } from "./data-subnets.js";
 import { checkIpam, givenCidr, ipv6Bits } from "./ipam.js";
-import { ipv6Prefix, isSmall, KINDS, TIERS, ZONE_NAME, type Layout, type Tier } from "./layout.js";
+import { ipv6Prefix, isSmall, KINDS, TIERS, type Layout, type Tier } from "./layout.js";
 import { checkPodSubnets } from "./pod-subnets.js";
 import type { VpcProps } from "./vpc-props.js";
 
@@ -44,14 +52,14 @@ export function* checkZones({ azs }: VpcProps, region: string | undefined): Prob
   }
 }
 
-function* checkBlock(props: VpcProps, { cidr, bits, cutKinds, zones }: Layout): Problems {
-  const isCut = cutKinds.some((kind) => kind !== "pod");
-  const rule = isCut && isToken(cidr) ? ({ bits: [16, 20] } as const) : BLOCK;
-  const problems = [...checkCidr("cidr", givenCidr(props), rule), ...checkIpam(props, isCut)];
+function* checkBlock(props: VpcProps, { cidr, bits, computedKinds, zones }: Layout): Problems {
+  const isComputed = computedKinds.some((kind) => kind !== "pod");
+  const rule = isComputed && isToken(cidr) ? ({ bits: [16, 20] } as const) : BLOCK;
+  const problems = [...checkCidr("cidr", givenCidr(props), rule), ...checkIpam(props, isComputed)];
   yield* problems;
-  if (!isCut || problems.length > 0) return;
+  if (!isComputed || problems.length > 0) return;
   const fix = "Give a larger cidr, or your own publicSubnets and privateSubnets.";
-  const dataTier = cutKinds.find((kind) => kind === "database" || kind === "elasticache");
+  const dataTier = computedKinds.find((kind) => kind === "database" || kind === "elasticache");
   if (bits > 22) yield error("cidr", "is too small to cut into subnets, which takes a /22.", fix);
   else if (bits > 21 && dataTier)
     yield error(`${dataTier}Subnets`, "is true, which takes a /21 or larger.", "Give the subnets' blocks.");
@@ -61,13 +69,13 @@ function* checkBlock(props: VpcProps, { cidr, bits, cutKinds, zones }: Layout): 
 
 function* checkSubnetBlocks(props: VpcProps, layout: Layout): Problems {
   const ranges = [layout.cidr, ...(props.secondaryCidrBlocks ?? [])].map(parseCidr);
-  const seen = layout.cutKinds.flatMap((kind) =>
+  const seen = layout.computedKinds.flatMap((kind) =>
     layout.blocks[kind].flatMap((block): [name: string, cidr: Cidr][] => {
       const cidr = parseCidr(block);
       return cidr ? [[`the ${kind} subnet ${block}`, cidr]] : [];
     }),
   );
-  for (const tier of KINDS.filter((kind) => !layout.cutKinds.includes(kind))) {
+  for (const tier of KINDS.filter((kind) => !layout.computedKinds.includes(kind))) {
     yield* checkCidrs(`${tier}Subnets`, layout.blocks[tier], BLOCK);
     for (const [index, block] of knownItems(layout.blocks[tier])) {
       const prop = propPath(`${tier}Subnets`, index);
@@ -132,7 +140,7 @@ function* checkIpv6Prefixes(props: VpcProps, layout: Layout): Problems {
   }
 }
 
-function* checkNat(props: VpcProps, { blocks, hasNat, natSlots, zones }: Layout): Problems {
+function* checkNat(props: VpcProps, { blocks, hasNat, privateTableCount, zones }: Layout): Problems {
   if (props.singleNatGateway && props.oneNatGatewayPerAz) {
     yield error("oneNatGatewayPerAz", "contradicts singleNatGateway.", "Set only one of them.");
   }
@@ -162,9 +170,13 @@ function* checkNat(props: VpcProps, { blocks, hasNat, natSlots, zones }: Layout)
       "Add to publicSubnets.",
     );
   }
-  const addresses = known(props.externalNatIpIds)?.length ?? natSlots;
-  if (addresses !== natSlots)
-    yield error("externalNatIpIds", `has ${addresses} items for ${natSlots} gateways.`, "Give one for each.");
+  const addresses = known(props.externalNatIpIds)?.length ?? privateTableCount;
+  if (addresses !== privateTableCount)
+    yield error(
+      "externalNatIpIds",
+      `has ${addresses} items for ${privateTableCount} gateways.`,
+      "Give one for each.",
+    );
   if (props.externalNatIpIds)
     yield* withoutEffect(props, ["natEipTags"], "beside externalNatIpIds", "Tag those addresses yourself.");
 }
@@ -178,8 +190,7 @@ function* checkEndpoints({ endpoints }: VpcProps, { blocks }: Layout): Problems 
   for (const name of ["services", "additionalServices"] as const) {
     for (const [index, service] of (endpoints[name] ?? []).entries()) {
       const prop = propPath("endpoints", name, index);
-      if (isToken(service))
-        yield error(prop, "is a token, but it decides which resources exist.", "Give a short name.");
+      if (isToken(service)) yield error(prop, DECIDES_RESOURCES, "Give a short name.");
       else yield* checkPattern(prop, service, /^[a-z0-9.-]+$/, 'Give a service\'s name, such as "ecr.api".');
     }
   }

@@ -24,9 +24,9 @@ export const CLOUD_KEYS: OwnedKeys = [
 ];
 
 export function* checkDocument(prop: string, document: Rke2Document | undefined): Problems {
-  const { data, fault } = readDocument(document);
-  if (fault !== undefined)
-    yield error(prop, `is not valid YAML: ${fault}.`, "Correct it, or give an object.");
+  const { data, syntaxError } = readDocument(document);
+  if (syntaxError !== undefined)
+    yield error(prop, `is not valid YAML: ${syntaxError}.`, "Correct it, or give an object.");
   else if (!isPlainObject(data)) yield error(prop, "is not a YAML mapping.", "Write it as keys and values.");
 }
 

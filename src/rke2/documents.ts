@@ -1,3 +1,4 @@
+import { parse } from "yaml";
 import { tf } from "../terraform/expressions/expression.js";
 import { holdsToken, isToken } from "../terraform/expressions/tokens.js";
 import type { Rke2Document } from "./node-props.js";
@@ -19,16 +20,14 @@ export function yamlText(document: Rke2Document): string {
 }
 
 /** The document's data as far as synth knows it, or why its text is not YAML. */
-export function readDocument(document: Rke2Document | undefined): { data: unknown; fault?: string } {
+export function readDocument(document: Rke2Document | undefined): { data: unknown; syntaxError?: string } {
   if (document === undefined || document === "" || isToken(document)) return { data: {} };
   if (typeof document !== "string") return { data: document };
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few programs need the parser.
-  const { parse } = require("yaml") as typeof import("yaml");
   try {
     const data: unknown = parse(document, { merge: true, logLevel: "error" }) ?? {};
-    return isCircular(data) ? { data: {}, fault: "an alias refers to itself" } : { data };
+    return isCircular(data) ? { data: {}, syntaxError: "an alias refers to itself" } : { data };
   } catch (cause) {
-    return { data: {}, fault: (cause as Error).message.replace(/:?\n.*/s, "") };
+    return { data: {}, syntaxError: (cause as Error).message.replace(/:?\n.*/s, "") };
   }
 }
 

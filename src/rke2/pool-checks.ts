@@ -3,7 +3,7 @@ import { tf } from "../terraform/expressions/expression.js";
 import { checkPattern } from "../terraform/props/limits.js";
 import { atPlan, error, within, type Problems } from "../terraform/problem.js";
 import { isToken, known } from "../terraform/expressions/tokens.js";
-import { RKE2_MAX_SKEW } from "../versions/rke2.js";
+import { MAX_KUBELET_SKEW } from "../versions/kubernetes.js";
 import { checkRke2Config, CLOUD_KEYS, type OwnedKeys } from "./config-checks.js";
 import { checkNodes } from "./node-checks.js";
 import type { Rke2InstallOptions } from "./node-props.js";
@@ -65,12 +65,12 @@ function* checkSize(props: Rke2AgentPoolProps): Problems {
 
 function* checkSkew(pool: Rke2InstallOptions, cluster: Rke2InstallOptions): Problems {
   const [ours, theirs] = [minorOf(pool), minorOf(cluster)];
-  if (ours === undefined || theirs === undefined || (ours <= theirs && ours >= theirs - RKE2_MAX_SKEW))
+  if (ours === undefined || theirs === undefined || (ours <= theirs && ours >= theirs - MAX_KUBELET_SKEW))
     return;
   yield error(
     pool.rke2Version === undefined ? "rke2Channel" : "rke2Version",
     `gives agents Kubernetes 1.${ours} under servers with 1.${theirs}.`,
-    `Remove it to inherit the servers' version. Agents may be up to ${RKE2_MAX_SKEW} minors older, and never newer.`,
+    `Remove it to inherit the servers' version. Agents may be up to ${MAX_KUBELET_SKEW} minors older, and never newer.`,
   );
 }
 

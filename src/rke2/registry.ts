@@ -34,7 +34,7 @@ export function claimClusterName({ scope }: AwsSite, props: Rke2ClusterProps): P
 }
 
 /** IAM and S3 do not tell names apart by case. */
-export function claimName(among: IConstruct, claimant: IConstruct, prop: string, name: string): Problems {
-  const first = claim(among, "RKE2 name", name.toLowerCase(), claimant);
+export function claimName(scope: IConstruct, owner: IConstruct, prop: string, name: string): Problems {
+  const first = claim(scope, "RKE2 name", name.toLowerCase(), owner);
   return first ? [error(prop, `is the name of ${first} too.`, "Give each a name of its own.")] : [];
 }

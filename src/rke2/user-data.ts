@@ -3,7 +3,7 @@ import { multipart } from "../aws/mime.js";
 import { base64, tf } from "../terraform/expressions/expression.js";
 import { atPlan, error, type Problems } from "../terraform/problem.js";
 import type { Site } from "../terraform/site.js";
-import { isToken, splitAtTokens } from "../terraform/expressions/tokens.js";
+import { isToken, replaceTokens } from "../terraform/expressions/tokens.js";
 import { flowYaml } from "./documents.js";
 import { scriptFile } from "./script-files.js";
 
@@ -30,7 +30,7 @@ const STEPS = ["00_pre.sh", "10_download.sh", "20_rke2.sh", "99_post.sh"];
 const PLAIN = /^[\t\n -~]*$/;
 
 /** EC2 allows 16 KB. The rest is kept for the names and addresses that only the apply knows. */
-const ROOM = 16384 - 400;
+const MAX_BYTES = 16384 - 400;
 
 /** Makes cloud-init add our lists to those of the user's cloud-config, where it would replace them. */
 const MERGE = [
@@ -38,7 +38,7 @@ const MERGE = [
   { name: "dict", settings: ["no_replace", "recurse_list"] },
 ];
 
-/** A script without its comments and indentation, which would take a fifth of the room. */
+/** A script without its comments and indentation, which would take a fifth of the size limit. */
 export function script(name: string): string {
   const text = scriptFile(name);
   return text.replaceAll("\r\n", "\n").replace(/^ *(#(?!!).*\n|\n)?/gm, "");
@@ -92,9 +92,9 @@ function* checkSize(userData: UserData): Problems {
   ];
   const fix = "Move large content into the image, or have preUserdata fetch it from S3.";
   const size = gzipSync(render(withoutTokens(userData))).length;
-  if (size > ROOM) {
+  if (size > MAX_BYTES) {
     const { prop = "" } = inputs.reduce((a, b) => (b.content.length > a.content.length ? b : a));
-    const cause = `takes the compressed user data to ${size} bytes, and EC2's limit of 16 KB leaves ${ROOM}.`;
+    const cause = `takes the compressed user data to ${size} bytes, and EC2's limit of 16 KB leaves ${MAX_BYTES}.`;
     yield error(prop, cause, fix);
     return;
   }
@@ -102,25 +102,23 @@ function* checkSize(userData: UserData): Problems {
   if (unknown.length === 0) return;
   // The real user data names the load balancer, which would put this check off until the apply.
   const atPlanTime = { ...userData, files: files.map((file) => (file.prop ? file : maskFile(file))) };
-  const fits = tf`length(base64gzip(${render(atPlanTime)})) <= ${Math.floor((ROOM * 4) / 3)}`;
+  const fits = tf`length(base64gzip(${render(atPlanTime)})) <= ${Math.floor((MAX_BYTES * 4) / 3)}`;
   yield atPlan(fits, unknown.join(" or "), "takes the compressed user data past EC2's limit of 16 KB.", fix);
 }
 
 function withoutTokens({ files, sshAuthorizedKeys, extraCloudConfig }: UserData): UserData {
   return {
     files: files.map(maskFile),
-    sshAuthorizedKeys: isToken(sshAuthorizedKeys) ? [] : sshAuthorizedKeys?.map((key) => mask(key)),
+    sshAuthorizedKeys: isToken(sshAuthorizedKeys) ? [] : sshAuthorizedKeys?.map(mask),
     extraCloudConfig: extraCloudConfig && mask(extraCloudConfig),
   };
 }
 
-/** The default stand-in is not ASCII, so that a user's file is encoded as it would be with the token. */
-function mask(text: string, standIn = "…"): string {
-  return splitAtTokens(text)
-    .map((fragment, place) => (place % 2 === 0 ? fragment : standIn))
-    .join("");
+/** The placeholder is not ASCII, so that a user's file is encoded as it would be with the token. */
+function mask(text: string): string {
+  return replaceTokens(text, "…");
 }
 
 function maskFile(file: NodeFile): NodeFile {
-  return { ...file, content: mask(file.content, file.prop ? "…" : "?") };
+  return { ...file, content: file.prop ? mask(file.content) : replaceTokens(file.content, "?") };
 }

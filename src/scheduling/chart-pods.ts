@@ -1,4 +1,4 @@
-import { dataAt, isData, stringMap, textOf, type Data } from "./data.js";
+import { dataAt, isData, nestedAt, stringMap, textOf, type Data } from "./data.js";
 import { ANY_LABEL } from "./nodes.js";
 import {
   NODE_AFFINITY,
@@ -145,19 +145,16 @@ export function placementValues(
   { tolerations, nodeSelector }: PodPlacement,
 ): Data[] {
   if (!tolerations && !nodeSelector) return [];
-  const textOf = (toleration: Toleration): string => JSON.stringify(Object.entries(toleration).sort());
+  const keyOf = (toleration: Toleration): string => JSON.stringify(Object.entries(toleration).sort());
   return all.map(
     ({ valuesPath = "", sharedValuesPath, takesNodeSelector = true, tolerations: defaults = [] }) => {
       // A list replaces the chart's, so its own tolerations have to be written again.
-      const kept = defaults.filter((each) => !tolerations?.map(textOf).includes(textOf(each)));
+      const kept = defaults.filter((each) => !tolerations?.map(keyOf).includes(keyOf(each)));
       const values: Data = {
         nodeSelector: takesNodeSelector ? nodeSelector : undefined,
         tolerations: tolerations && [...tolerations, ...kept],
       };
-      return (sharedValuesPath ?? valuesPath)
-        .split(".")
-        .filter(Boolean)
-        .reduceRight((inner, key) => ({ [key]: inner }), values);
+      return nestedAt(sharedValuesPath ?? valuesPath, values);
     },
   );
 }

@@ -32,3 +32,11 @@ export function listOf<Item>(value: unknown, read: (item: unknown) => Item | und
   const items = Array.isArray(value) ? value.map(read) : [undefined];
   return items.includes(undefined) ? undefined : (items as Item[]);
 }
+
+/** The value, nested under the keys of a dotted path. */
+export function nestedAt(path: string, value: Data): Data {
+  return path
+    .split(".")
+    .filter(Boolean)
+    .reduceRight((inner, key) => ({ [key]: inner }), value);
+}

@@ -112,7 +112,7 @@ export function holds({ operator, values = [] }: LabelRequirement, value: string
   if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
   if (operator === "In" || operator === "NotIn") return values.includes(value) === (operator === "In");
   // Only Karpenter has Gte and Lte.
-  const difference = Number(value) - Number(values[0]);
+  const difference = /^-?\d+$/.test(value) ? Number(value) - Number(values[0]) : NaN;
   if (operator.startsWith("Gt")) return difference > 0 || (operator === "Gte" && difference === 0);
   if (operator.startsWith("Lt")) return difference < 0 || (operator === "Lte" && difference === 0);
   return operator === "Exists";

@@ -4,7 +4,7 @@ import type { Pod } from "./pods.js";
 /** Pods, and all nodes that may take them. */
 export interface Demand {
   readonly pod: Pod;
-  readonly places: readonly Nodes[];
+  readonly candidates: readonly Nodes[];
 }
 
 export interface Shortage {
@@ -21,18 +21,18 @@ export function shortageOfSlots(
   slotsOf: (nodes: Nodes) => number | undefined,
 ): Shortage | undefined {
   const seen = new Set<string>();
-  for (const { pod, places } of demands) {
-    const key = places.map(({ name }) => name).join();
-    if (pod.isDaemonSet || places.length === 0 || seen.has(key)) continue;
+  for (const { pod, candidates } of demands) {
+    const key = candidates.map(({ name }) => name).join();
+    if (pod.isDaemonSet || candidates.length === 0 || seen.has(key)) continue;
     seen.add(key);
-    const slots = places.reduce(
+    const slots = candidates.reduce(
       (sum, nodes) =>
         sum + (nodes.count === undefined ? Infinity : nodes.count * (slotsOf(nodes) ?? Infinity)),
       0,
     );
     if (slots === Infinity) continue;
-    const here = new Set(places);
-    const counts = demands.map(({ pod: other, places: its }) => {
+    const here = new Set(candidates);
+    const counts = demands.map(({ pod: other, candidates: its }) => {
       const shared = its.filter((nodes) => here.has(nodes));
       if (other.isDaemonSet) return { name: other.name, count: countOf(shared) };
       return {
@@ -43,7 +43,7 @@ export function shortageOfSlots(
     const needed = counts.reduce((sum, { count }) => sum + count, 0);
     if (needed > slots)
       return {
-        nodes: places,
+        nodes: candidates,
         slots,
         needed,
         pods: counts.filter(({ count }) => count > 0).map(({ name }) => name),

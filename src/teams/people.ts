@@ -14,7 +14,7 @@ export function admitPeople(site: AwsSite, team: TeamProps): { role?: Role; acce
   const role = createPeoplesRole(site, team);
   if (team.cluster.authenticationMode === "CONFIG_MAP") return { role };
   const admin = (): AccessPolicyOptions => ({
-    policyArn: `arn:${site.partition}:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy`,
+    policyArn: site.accessPolicy("AmazonEKSClusterAdminPolicy"),
     accessScope: { type: "cluster" },
   });
   const { accessEntry } = createAccessEntry(site, team.cluster, {

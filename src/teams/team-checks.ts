@@ -19,8 +19,9 @@ const PRINCIPAL = /^\d{12}$|^arn:aws[a-z-]*:(iam::\d{12}:(root$|user\/|role\/)|s
 export function* checkTeam(scope: IConstruct, team: TeamProps): Problems {
   const { cluster } = clusterState(team.cluster);
   yield* checkNamespace("name", team.name);
-  const twin = claim(cluster, "team", team.name, scope);
-  if (twin !== undefined) yield error("name", `is also that of ${twin}.`, "Give each team its own.");
+  const duplicate = claim(cluster, "team", team.name, scope);
+  if (duplicate !== undefined)
+    yield error("name", `is also that of ${duplicate}.`, "Give each team its own.");
   yield* checkPeople(team);
   yield* checkRules(team);
   const namespaces = namespacesOf(team);
@@ -39,7 +40,7 @@ export function* checkTeam(scope: IConstruct, team: TeamProps): Problems {
       continue;
     }
     const creator = claim(cluster, "team namespace", name, scope);
-    if (creator !== undefined && twin === undefined)
+    if (creator !== undefined && duplicate === undefined)
       yield error(
         prop,
         `is a namespace that ${creator} creates too.`,

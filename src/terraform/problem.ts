@@ -59,3 +59,6 @@ export function* withoutEffect<T extends object>(
     if (props[name] !== undefined) yield error(name, `has no effect ${context}.`, fix);
   }
 }
+
+/** The cause for a token where synth has to know the value. */
+export const DECIDES_RESOURCES = "is a token, but it decides which resources exist.";

@@ -1,5 +1,6 @@
 import {
   TerraformLocal,
+  TerraformStack,
   type TerraformDataSource,
   type TerraformElement,
   type TerraformResource,
@@ -9,11 +10,11 @@ import { addressSegment, freeId, logicalId } from "./address.js";
 import { tf, type Expression } from "./expressions/expression.js";
 import { literals } from "./expressions/literal.js";
 import { orderAfter, withParentsFixed, type Dependency } from "./synth/ordering.js";
-import { error, propPath, type Problems } from "./problem.js";
+import { error, propPath, warning, type Problems } from "./problem.js";
 import { guard, report } from "./synth/report.js";
 import { setOrigin } from "./synth/findings.js";
 import { watchStack } from "./synth/synth.js";
-import { holdsToken } from "./expressions/tokens.js";
+import { holdsToken, isToken } from "./expressions/tokens.js";
 import { untraced } from "./untraced.js";
 import { existingState, stateOf } from "./synth/app-state.js";
 
@@ -143,7 +144,7 @@ function childId(kind: string, name: PartName): string {
 }
 
 /** The child of this id, made on first use. It groups constructs and holds no logic. */
-export function folder(scope: Construct, id: string): Construct {
+export function childScope(scope: Construct, id: string): Construct {
   return scope.node.tryFindChild(id) ?? new Construct(scope, id);
 }
 
@@ -157,7 +158,7 @@ export function keyedChild(
   key: string,
   mapProp?: string,
 ): [scope: Construct, id: string] {
-  const parent = folder(owner, kind);
+  const parent = childScope(owner, kind);
   // A construct keeps its children in a plain object, where "constructor" and its like are taken. They get a hash.
   const wanted = addressSegment(key in Object.prototype ? `${key}\0` : key);
   const id = freeId(parent, wanted);
@@ -165,6 +166,20 @@ export function keyedChild(
     const cause = `has more than one ${kind.replaceAll("-", " ")} with the key "${key}".`;
     report(owner, [error("", cause, "Give each a key of its own.")]);
   }
+  if (isToken(key)) {
+    const cause = `has a ${kind.replaceAll("-", " ")} whose key is a token, so its resources get new addresses, and are replaced, whenever the program changes.`;
+    report(owner, [
+      warning("token-as-key", "", cause, "Give a key that is known at synth. Its name may be a token."),
+    ]);
+  }
   if (mapProp !== undefined) setOrigin(parent, id, owner, propPath(mapProp, key));
   return [parent, id];
+}
+
+/** The id of the construct that holds what a stack's constructs share, and the alias of the providers in it. */
+export const SHARED_ID = "aws-clusters";
+
+/** Holds the lookups and providers that all constructs of the scope's stack share. */
+export function sharedScope(scope: IConstruct): Construct {
+  return childScope(TerraformStack.of(scope), SHARED_ID);
 }

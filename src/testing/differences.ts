@@ -1,3 +1,5 @@
+import { isRecord } from "../evaluation/values.js";
+import { snakeCase } from "../terraform/props/suggestion.js";
 import { Embedded, FORMS, inForm, UnknownDocument } from "./documents.js";
 
 /** Such as `expect.stringContaining("x")`. */
@@ -9,12 +11,8 @@ interface AsymmetricMatcher {
   readonly inverse?: boolean;
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function isAsymmetric(value: unknown): value is AsymmetricMatcher {
-  return isObject(value) && typeof value.asymmetricMatch === "function";
+  return isRecord(value) && typeof value.asymmetricMatch === "function";
 }
 
 export function show(value: unknown): string {
@@ -23,7 +21,7 @@ export function show(value: unknown): string {
   if (value instanceof RegExp) return String(value);
   if (isAsymmetric(value)) return value.toAsymmetricMatcher?.() ?? `${String(value)} ${show(value.sample)}`;
   if (Array.isArray(value)) return `[${value.map(show).join(", ")}]`;
-  if (!isObject(value)) return JSON.stringify(value);
+  if (!isRecord(value)) return JSON.stringify(value);
   const fields = Object.entries(value).map(([key, field]) => `${key}: ${show(field)}`);
   return `{ ${fields.join(", ")} }`;
 }
@@ -31,7 +29,7 @@ export function show(value: unknown): string {
 /** A property may be named as in TypeScript or as in Terraform. */
 export function terraformKey(key: string, actual: Record<string, unknown>): string {
   if (Object.hasOwn(actual, key) || !/^[a-z][a-zA-Z\d]*$/.test(key)) return key;
-  return key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+  return snakeCase(key);
 }
 
 /** A place where a value is not as expected. */
@@ -66,8 +64,8 @@ export function differences(expected: unknown, actual: unknown, path = ""): Diff
     if (!Array.isArray(actual) || actual.length !== expected.length) return mismatch();
     return expected.flatMap((item, index) => differences(item, actual[index], `${path}[${index}]`));
   }
-  if (!isObject(expected)) return expected === actual ? [] : mismatch();
-  if (!isObject(actual)) return mismatch();
+  if (!isRecord(expected)) return expected === actual ? [] : mismatch();
+  if (!isRecord(actual)) return mismatch();
   return Object.entries(expected).flatMap(([given, value]) => {
     const converted = terraformKey(given, actual);
     // Keys inside a document are not Terraform's, so an absent one is named as it was given.

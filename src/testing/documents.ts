@@ -1,3 +1,4 @@
+import { stringify } from "yaml";
 import { descend, Evaluator } from "../evaluation/evaluator.js";
 import { policyDocumentOf } from "../evaluation/policy-document.js";
 import { contentOf, Document, isRecord, itemsOf, partAt, Unknown } from "../evaluation/values.js";
@@ -112,10 +113,7 @@ function asData(value: unknown, isYaml: boolean): unknown {
 }
 
 function encode(data: unknown, asYaml: boolean): string {
-  if (!asYaml) return JSON.stringify(data);
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most tests never need it
-  const yaml = require("yaml") as typeof import("yaml");
-  return yaml.stringify(data, { lineWidth: 0 });
+  return asYaml ? stringify(data, { lineWidth: 0 }) : JSON.stringify(data);
 }
 
 /** IAM takes one value as a list of one, anywhere below a statement. */

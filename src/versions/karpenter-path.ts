@@ -1,6 +1,6 @@
 import {
   KARPENTER_RELEASES,
-  karpenterFault,
+  knownKarpenterBug,
   karpenterMismatch,
   karpenterRelease,
   latestKarpenterPatch,
@@ -18,7 +18,7 @@ export interface KarpenterMove {
 
 const FIRST_WITH_STORAGE_MIGRATION = "1.0.6";
 
-/** The fewest moves that keep every stop and a way back. */
+/** The fewest moves that skip no required release, and can each be rolled back. */
 export function karpenterMoves(from: string, to: string, kubernetes: string | undefined): KarpenterMove[] {
   if (isAtLeast(from, to)) return [];
   const stop = preparingPatch(from, to, kubernetes) ?? skippedKarpenterStop(from, to);
@@ -66,7 +66,7 @@ export function pickKarpenter(from: string, kubernetes: { from: string; to: stri
   const runs = (version: string): boolean => !kubernetes || !karpenterMismatch(version, kubernetes.to);
   const isLts = (version: string): boolean => karpenterRelease(version)?.ltsUntil !== undefined;
   const kubernetesMoves = kubernetes !== undefined && kubernetes.from !== kubernetes.to;
-  if (runs(from) && !karpenterFault(from) && (kubernetesMoves || isLts(from))) return from;
+  if (runs(from) && !knownKarpenterBug(from) && (kubernetesMoves || isLts(from))) return from;
 
   const cost = (version: string): number =>
     kubernetesMoves ? karpenterMoves(from, version, kubernetes.from).length : 0;

@@ -61,13 +61,13 @@ export const KARPENTER_STOPS: readonly KarpenterStop[] = [
   { before: "1.1.0", from: "1.0.0", at: "1.0.14", reason: "only 1.0 converts stored v1beta1 objects to v1" },
 ];
 
-interface KarpenterFault {
-  /** `refuse`: Karpenter's own guide says not to install it. `avoid`: users reported a fault. */
+interface KarpenterBug {
+  /** `refuse`: Karpenter's own guide says not to install it. `avoid`: users reported a bug. */
   readonly verdict: "refuse" | "avoid";
   readonly reason: string;
 }
 
-const FAULTS: Readonly<Record<string, KarpenterFault>> = {
+const KNOWN_BUGS: Readonly<Record<string, KarpenterBug>> = {
   "1.7.0": { verdict: "avoid", reason: "it has been reported to fail at start-up" },
   "1.8.4": { verdict: "refuse", reason: "it fails to schedule some pods with topology spread constraints" },
   "1.11.0": { verdict: "avoid", reason: "it has a CPU regression, fixed in 1.11.1" },
@@ -96,9 +96,9 @@ export function isNewerThanKnownKarpenter(version: string): boolean {
 }
 
 /** What is wrong with this very release, with the patch to use instead. */
-export function karpenterFault(version: string): (KarpenterFault & { instead: string }) | undefined {
-  const fault = FAULTS[plainVersion(version)];
-  return fault && { ...fault, instead: latestKarpenterPatch(version) ?? NEWEST_KARPENTER };
+export function knownKarpenterBug(version: string): (KarpenterBug & { instead: string }) | undefined {
+  const bug = KNOWN_BUGS[plainVersion(version)];
+  return bug && { ...bug, instead: latestKarpenterPatch(version) ?? NEWEST_KARPENTER };
 }
 
 /** The charts' tags have a `v` only below 0.35. */

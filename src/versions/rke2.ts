@@ -12,6 +12,3 @@ export const RKE2_CRITICAL_KEYS = {
   "enable-servicelb": "false",
   "supervisor-metrics": "false",
 };
-
-/** How many minors a kubelet may be behind the API server. */
-export const RKE2_MAX_SKEW = 3;

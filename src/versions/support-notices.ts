@@ -1,4 +1,4 @@
-import { KARPENTER_RELEASES, karpenterFault, karpenterRelease, NEWEST_KARPENTER } from "./karpenter.js";
+import { KARPENTER_RELEASES, knownKarpenterBug, karpenterRelease, NEWEST_KARPENTER } from "./karpenter.js";
 import { kubernetesRelease, kubernetesSupport, TABLES_DATE } from "./kubernetes.js";
 import { compareVersions, minorOf } from "./version.js";
 
@@ -28,9 +28,9 @@ export function karpenterNotices(version: string, day: string): string[] {
       ? `Karpenter ${minor} is a long-term release, supported until ${release.ltsUntil}.`
       : `Karpenter ${minor} gets no more fixes. The newest long-term release known here is ${longTerm}.`;
 
-  const fault = karpenterFault(version);
+  const bug = knownKarpenterBug(version);
   const lead = compareVersions(version, release.latest);
-  if (fault) return [`Avoid Karpenter ${version}: ${fault.reason}. Use ${fault.instead}.`, support];
+  if (bug) return [`Avoid Karpenter ${version}: ${bug.reason}. Use ${bug.instead}.`, support];
   if (lead < 0) return [`The newest patch of Karpenter ${minor} is ${release.latest}.`, support];
   if (lead > 0) return [`Karpenter ${version} was not out on ${TABLES_DATE}: check that it exists.`, support];
   return [support];

@@ -20,7 +20,7 @@ import { registerWorkload } from "../../kubernetes/workloads.js";
 import { qualifiedId } from "../../terraform/address.js";
 import { error } from "../../terraform/problem.js";
 import { readProps } from "../../terraform/props/props.js";
-import { createLogGroup } from "../addon-destinations.js";
+import { createLogGroup } from "../log-group.js";
 import type { AddonLogProps } from "../addon-props.js";
 import { SHAPES } from "../shapes.generated.js";
 import { s3Statements } from "./shared.js";

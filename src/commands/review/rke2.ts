@@ -1,8 +1,9 @@
-import { RKE2_CRITICAL_KEYS, RKE2_MAX_SKEW } from "../../versions/rke2.js";
+import { RKE2_CRITICAL_KEYS } from "../../versions/rke2.js";
 import { addMinors, minorOf, minorsBetween } from "../../versions/version.js";
 import { listOf, objectOf } from "../state/json.js";
 import type { PlannedChange } from "../state/plan.js";
 import { type Rke2Node, rke2NodeOf } from "../state/rke2-nodes.js";
+import { MAX_KUBELET_SKEW } from "../../versions/kubernetes.js";
 import { error, type Finding, isLost, warning } from "./finding.js";
 import type { Inventory } from "./inventory.js";
 import { firstApplyFailed, isLeaveHook } from "./losses/rke2.js";
@@ -91,8 +92,8 @@ function agentSkew(pool: Template, before: Rke2Node, after: Rke2Node, inventory:
   };
   const lag = minorsBetween(agents, after.version);
   if (lag < 0) return skew(`ahead of the servers' ${minorOf(after.version)}. Upgrade the servers first.`);
-  if (lag > RKE2_MAX_SKEW)
-    return skew(`more than ${RKE2_MAX_SKEW} minors behind the servers. Upgrade the agents first.`);
+  if (lag > MAX_KUBELET_SKEW)
+    return skew(`more than ${MAX_KUBELET_SKEW} minors behind the servers. Upgrade the agents first.`);
   const isAhead = before.version !== undefined && minorsBetween(agents, before.version) < 0;
   if (!isAhead || hasLifecycleServer(after.settings.SERVER_GROUP, inventory)) return [];
   return skew(

@@ -2,7 +2,7 @@ import { karpenterChanges } from "../../versions/karpenter-changes.js";
 import { canReturnFromV1 } from "../../versions/karpenter-path.js";
 import {
   isNewerThanKnownKarpenter,
-  karpenterFault,
+  knownKarpenterBug,
   karpenterMismatch,
   minKarpenterFor,
   skippedKarpenterStop,
@@ -62,7 +62,7 @@ function karpenterStep({ karpenter }: PlannedCluster): Finding[] {
   const step = `Karpenter would go from ${from} to ${to}`;
   const findings: Finding[] = [];
 
-  const fault = karpenterFault(to);
+  const fault = knownKarpenterBug(to);
   if (fault) {
     const report = fault.verdict === "refuse" ? error : warning;
     const message = `Avoid Karpenter ${to}: ${fault.reason}. Use ${fault.instead}.`;

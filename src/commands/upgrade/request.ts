@@ -1,6 +1,6 @@
 import { pickKarpenter } from "../../versions/karpenter-path.js";
 import {
-  karpenterFault,
+  knownKarpenterBug,
   karpenterMismatch,
   karpenterRelease,
   NEWEST_KARPENTER,
@@ -72,7 +72,7 @@ function karpenterSpan(change: VersionChange, kubernetes: Span | undefined): Spa
       `Karpenter ${from} to ${to} is a downgrade. To undo an upgrade, plan that upgrade and follow each step's way back, last step first.`,
     );
   }
-  const fault = karpenterFault(to);
+  const fault = knownKarpenterBug(to);
   if (fault?.verdict === "refuse") {
     throw new UpgradeError(`Do not run Karpenter ${to}: ${fault.reason}. Use ${fault.instead}.`);
   }

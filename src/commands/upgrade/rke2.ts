@@ -1,5 +1,5 @@
-import { RKE2_MAX_SKEW } from "../../versions/rke2.js";
 import { addMinors, compareVersions, minorOf, minorsBetween } from "../../versions/version.js";
+import { MAX_KUBELET_SKEW } from "../../versions/kubernetes.js";
 import { UpgradeError, type UpgradePlan, type UpgradeStep } from "./types.js";
 
 /** Each is a release, such as "v1.35.7+rke2r1", or a minor. */
@@ -31,7 +31,7 @@ export function planRke2Upgrade({ from, to, agents = from }: Rke2UpgradeRequest)
   const steps: UpgradeStep[] = [];
   let servers = from;
   for (const next of isSame(from, to) ? [] : [...stops, to]) {
-    if (minorsBetween(agents, next) > RKE2_MAX_SKEW) {
+    if (minorsBetween(agents, next) > MAX_KUBELET_SKEW) {
       steps.push(agentsStep(agents, servers));
       agents = servers;
     }

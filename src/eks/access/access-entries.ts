@@ -64,7 +64,7 @@ export function entriesOf(site: AwsSite, props: EksClusterProps): Record<string,
   site.check(checkCreator(props));
   if (!props.enableClusterCreatorAdminPermissions || props.authenticationMode === "CONFIG_MAP")
     return { ...props.accessEntries };
-  const policyArn = `arn:${site.partition}:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy`;
+  const policyArn = site.accessPolicy("AmazonEKSClusterAdminPolicy");
   const admin = { policyArn, accessScope: { type: "cluster" } } as const;
   return {
     [CREATOR]: { principalArn: site.callerArn, policyAssociations: { admin } },
@@ -108,16 +108,16 @@ function* checkCreator(props: EksClusterProps): Problems {
 }
 
 function* checkPrincipal(site: AwsSite, cluster: ICluster, { id, options }: EntryRequest): Problems {
-  const twin = claim(
+  const duplicate = claim(
     clusterState(cluster).cluster,
     "access entry",
     options.principalArn,
     id[0] ?? site.scope,
   );
-  if (twin !== undefined && known(options.principalArn))
+  if (duplicate !== undefined && known(options.principalArn))
     yield error(
       "principalArn",
-      `is also that of the entry ${twin}.`,
+      `is also that of the entry ${duplicate}.`,
       "Merge the two: EKS takes one for each.",
     );
 }

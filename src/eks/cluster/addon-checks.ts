@@ -3,11 +3,11 @@ import { checkArn, checkTimeouts } from "../../aws/formats.js";
 import { checkPattern } from "../../terraform/props/limits.js";
 import { error, propPath, warning, type Problems } from "../../terraform/problem.js";
 import { isToken, known } from "../../terraform/expressions/tokens.js";
-import { yamlFault } from "../../terraform/expressions/yaml.js";
+import { yamlError } from "../../terraform/expressions/yaml.js";
 import type { EksAddonOptions } from "./addon-options.js";
 import type { ClusterState, InstalledAddon } from "./state.js";
 import { nodesFor } from "../../scheduling/placement.js";
-import { checkCalls, checkPodsLand, checkPorts, isolatedSubnetOf } from "./pod-checks.js";
+import { checkCalls, checkPodsCanBeScheduled, checkPorts, isolatedSubnetOf } from "./pod-checks.js";
 import { allNodes, hasChart } from "./whole.js";
 
 export const AGENT = "eks-pod-identity-agent";
@@ -52,13 +52,13 @@ function* checkOptions(options: EksAddonOptions): Problems {
 }
 
 function* checkSpelling(name: string): Problems {
-  const squeezed = (text: string): string => text.replace(/[_.-]/g, "");
-  const meant = COMMON.find((each) => each !== name && squeezed(each) === squeezed(name));
+  const lettersOf = (text: string): string => text.replace(/[_.-]/g, "");
+  const meant = COMMON.find((each) => each !== name && lettersOf(each) === lettersOf(name));
   if (meant) yield error("", `names ${name}, which EKS does not have.`, `Did you mean ${meant}?`);
 }
 
 function* checkSyntax(values: EksAddonOptions["configurationValues"]): Problems {
-  if (typeof values === "string" && !isToken(values) && yamlFault(values))
+  if (typeof values === "string" && !isToken(values) && yamlError(values))
     yield error("configurationValues", "is neither JSON nor YAML.", "Correct it, or give an object.");
 }
 
@@ -87,36 +87,38 @@ export function* checkAgainstCluster(name: string, addon: InstalledAddon, state:
       "Turn enableIrsa on.",
     );
   // CoreDNS in a cluster with no compute at all has a warning of its own, below.
-  const isBare = name === "coredns" && compute.length === 0 && !state.autoMode;
-  if (addon.isDescribed && !isBare && !state.outpost) yield* checkPods(addon, state);
+  const hasNoCompute = name === "coredns" && compute.length === 0 && !state.autoMode;
+  if (addon.isDescribed && !hasNoCompute && !state.outpost) yield* checkPods(addon, state);
   if (!created || state.autoMode || state.outpost) return;
-  const home = TerraformStack.of(cluster);
-  const isAtHome = TerraformStack.of(resource) === home;
-  const atHome = compute.filter(({ construct }) => TerraformStack.of(construct) === home);
-  if (name === "vpc-cni" && atHome.some(({ nodes }) => nodes.kind === "managed")) {
+  const clusterStack = TerraformStack.of(cluster);
+  const isInClusterStack = TerraformStack.of(resource) === clusterStack;
+  const computeInClusterStack = compute.filter(
+    ({ construct }) => TerraformStack.of(construct) === clusterStack,
+  );
+  if (name === "vpc-cni" && computeInClusterStack.some(({ nodes }) => nodes.kind === "managed")) {
     const cause = "so the CNI would wait for nodes that wait for the CNI.";
-    if (!isAtHome)
+    if (!isInClusterStack)
       yield error("", `is in a later stack than the node groups, ${cause}`, "Move it to their stack.");
     else if (!beforeCompute) yield error("beforeCompute", `is false, ${cause}`, "Remove it.");
   }
   if (name !== "coredns") return;
-  const stall = "so it stays degraded until the apply times out.";
+  const result = "so it stays degraded until the apply times out.";
   if (beforeCompute) {
     yield warning(
       "addon-without-compute",
       "beforeCompute",
-      `puts CoreDNS before any node, ${stall}`,
+      `puts CoreDNS before any node, ${result}`,
       "Remove it.",
     );
-  } else if ((isAtHome ? atHome : compute).length + foreign.compute.length === 0) {
+  } else if ((isInClusterStack ? computeInClusterStack : compute).length + foreign.compute.length === 0) {
     const fix =
       "Add a node group or a Fargate profile to this stack, or add CoreDNS once the cluster has nodes.";
-    yield warning("addon-without-compute", "", `has no compute in this stack, ${stall}`, fix);
+    yield warning("addon-without-compute", "", `has no compute in this stack, ${result}`, fix);
   }
 }
 
 function* checkPods({ options, pods }: InstalledAddon, state: ClusterState): Problems {
-  yield* checkPodsLand(state, "configurationValues", pods, true);
+  yield* checkPodsCanBeScheduled(state, "configurationValues", pods, true);
   yield* checkPorts(state, "configurationValues", pods, true);
   const hasAssociation = Boolean(options.podIdentityAssociation?.length);
   const onFargate = pods.find((pod) =>
@@ -135,7 +137,7 @@ function* checkPods({ options, pods }: InstalledAddon, state: ClusterState): Pro
 
 /** A new cluster has no CNI, kube-proxy or DNS but those that the program adds. Auto Mode's serve only its own nodes. */
 export function* checkNetworkAddons(state: ClusterState): Problems {
-  const hasInstances = state.machines.some(
+  const hasInstances = state.launchSpecs.some(
     ({ kind, nodes, className }) => (nodes ?? className) && kind !== "fargate" && kind !== "auto-mode",
   );
   if (state.outpost || !hasInstances) return;

@@ -95,19 +95,19 @@ function* checkPermissions(name: string, state: ClusterState): Problems {
   if (!permissions || hasOwnRole(state, name) || allNodes(state).some(({ kind }) => kind === "other")) return;
   const { policy, when, symptom, usesNodeRole } = permissions;
   if (when && String(dataAt(state.addons.get(name)?.values, when)) !== "true") return;
-  const lending = state.machines.filter(
+  const withPolicy = state.launchSpecs.filter(
     (each) => each.role && each.kind !== "auto-mode" && mayHavePolicy(each, new RegExp(policy)),
   );
   const reaches = (kind: string): boolean =>
-    state.machines.some((each) => each.kind === kind && each.sharesRoleWithPods);
+    state.launchSpecs.some((each) => each.kind === kind && each.sharesRoleWithPods);
   if (
-    lending.some(
+    withPolicy.some(
       (each) => usesNodeRole || each.sharesRoleWithPods || (each.kind === "node-class" && reaches(each.kind)),
     )
   )
     return;
   const why =
-    lending.length > 0
+    withPolicy.length > 0
       ? "the nodes' hop limit of 1 keeps its pods from their role"
       : `the nodes' role lacks ${policy}`;
   const cause = `has neither a podIdentityAssociation nor a serviceAccountRoleArn, and ${why}, so ${symptom}.`;
@@ -123,8 +123,9 @@ function* checkPermissions(name: string, state: ClusterState): Problems {
 function* checkPrerequisite(name: string, { resource }: InstalledAddon, state: ClusterState): Problems {
   const needed = EKS_ADDONS.get(name)?.needs;
   if (!needed || !state.created || hasAddon(state, needed)) return;
-  const [release, home] = [releaseOf(state, needed)?.resource, TerraformStack.of(state.cluster)];
-  const isLater = release && TerraformStack.of(resource) === home && TerraformStack.of(release) !== home;
+  const [release, clusterStack] = [releaseOf(state, needed)?.resource, TerraformStack.of(state.cluster)];
+  const isLater =
+    release && TerraformStack.of(resource) === clusterStack && TerraformStack.of(release) !== clusterStack;
   if (hasChart(state, needed) && !isLater) return;
   const cause = `needs ${needed} to run first, which ${isLater ? "is in a later stack" : "the cluster lacks"}, so EKS refuses it.`;
   yield warning(

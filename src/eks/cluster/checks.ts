@@ -1,7 +1,7 @@
 import { TerraformStack } from "cdktf";
 import { checkCidr, checkCidrs, contains, overlaps, parseCidr, type Cidr } from "../../aws/cidr.js";
 import { checkArn, checkArns, checkTimeouts } from "../../aws/formats.js";
-import { checkRetention } from "../../aws/logs.js";
+import { checkLogGroup } from "../../aws/logs.js";
 import { isExisting, optionsOf } from "../../aws/options.js";
 import type { AwsSite } from "../../aws/site.js";
 import { claim } from "../../terraform/synth/claims.js";
@@ -44,7 +44,7 @@ export function* checkCluster(props: EksClusterProps): Problems {
   yield* checkEndpoint(props);
   yield* checkNetwork(props);
   yield* checkEncryption(props);
-  yield* checkLogs(props);
+  yield* checkLogGroup("cloudwatchLogGroup", props.cloudwatchLogGroup || {});
   yield* checkAutoMode(props);
   if (props.remoteNetworkConfig) yield* checkHybrid(props);
   if (props.outpostConfig) yield* checkOutpost(props);
@@ -165,12 +165,6 @@ function* checkEncryption(props: EksClusterProps): Problems {
   }
   if (isExisting(props.encryptionPolicy))
     yield* checkArn("encryptionPolicy.existing", props.encryptionPolicy.existing);
-}
-
-function* checkLogs({ cloudwatchLogGroup }: EksClusterProps): Problems {
-  if (!cloudwatchLogGroup) return;
-  yield* checkRetention("cloudwatchLogGroup.retentionInDays", cloudwatchLogGroup.retentionInDays);
-  yield* checkArn("cloudwatchLogGroup.kmsKeyId", cloudwatchLogGroup.kmsKeyId);
 }
 
 function* checkAutoMode(props: EksClusterProps): Problems {

@@ -49,7 +49,7 @@ import { checkClusterSubnets } from "./subnet-checks.js";
 import { knownSubnets } from "../../aws/known-subnets.js";
 import { checkTimeouts } from "../../aws/formats.js";
 import type { FargateSelector } from "../../scheduling/nodes.js";
-import { error, propPath, withoutEffect } from "../../terraform/problem.js";
+import { DECIDES_RESOURCES, error, propPath, withoutEffect } from "../../terraform/problem.js";
 import { checkAtSynth } from "../../terraform/synth/synth.js";
 import { report } from "../../terraform/synth/report.js";
 import { checkPodSlots } from "./pod-checks.js";
@@ -360,11 +360,7 @@ export class EksCluster extends Construct implements ICluster {
     const prop = propPath(map, String(key));
     if (isToken(key))
       this.site.check([
-        error(
-          map,
-          "has a key that is a token, but it decides which resources exist.",
-          "Give a key that is known at synth.",
-        ),
+        error(map, `has a key that ${DECIDES_RESOURCES}`, "Give a key that is known at synth."),
       ]);
     const { copy, planChecks, declared } = readOptions(this, SHAPES, type, input, prop);
     const part = create(copy);

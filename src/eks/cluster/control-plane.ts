@@ -15,7 +15,7 @@ import { guardControlPlane } from "./upgrade-guard.js";
 import { withoutRoutes } from "../../aws/known-subnets.js";
 
 /** What the control plane is built on. */
-interface Foundations {
+interface Prerequisites {
   readonly role: Role;
   readonly nodeRole?: Role;
   readonly keyArn?: string;
@@ -64,7 +64,7 @@ export function createEncryption(
   return { arn: key.arn, key };
 }
 
-export function createControlPlane(site: AwsSite, props: EksClusterProps, on: Foundations): EksCluster {
+export function createControlPlane(site: AwsSite, props: EksClusterProps, on: Prerequisites): EksCluster {
   const { authenticationMode = "API_AND_CONFIG_MAP", computeConfig, outpostConfig } = props;
   const checks = guardControlPlane(site, props);
   const subnetIds = props.controlPlaneSubnetIds ?? props.subnetIds;
@@ -81,7 +81,7 @@ export function createControlPlane(site: AwsSite, props: EksClusterProps, on: Fo
     bootstrapSelfManagedAddons: outpostConfig !== undefined,
     accessConfig: {
       authenticationMode,
-      // Without access entries this is the only way in, and EKS insists on it.
+      // Without access entries only the creator can log in, and EKS requires this.
       bootstrapClusterCreatorAdminPermissions: authenticationMode === "CONFIG_MAP",
     },
     vpcConfig: {

@@ -2,12 +2,11 @@ import { EksIdentityProviderConfig } from "@cdktf/provider-aws/lib/eks-identity-
 import { IamOpenidConnectProvider } from "@cdktf/provider-aws/lib/iam-openid-connect-provider/index.js";
 import { DataTlsCertificate } from "@cdktf/provider-tls/lib/data-tls-certificate/index.js";
 import { TlsProvider } from "@cdktf/provider-tls/lib/provider/index.js";
-import { TerraformStack } from "cdktf";
 import type { AwsSite } from "../../aws/site.js";
 import { joinLists, tf } from "../../terraform/expressions/expression.js";
 import { checkPattern, checkSize } from "../../terraform/props/limits.js";
 import { error, propPath, type Problems } from "../../terraform/problem.js";
-import { folder } from "../../terraform/site.js";
+import { SHARED_ID, sharedScope } from "../../terraform/site.js";
 import { known, knownItems } from "../../terraform/expressions/tokens.js";
 import type { EksClusterProps, IdentityProviderOptions } from "./props.js";
 
@@ -90,9 +89,9 @@ function* checkIdentityProviders(providers: Readonly<Record<string, IdentityProv
 
 /** Aliased, so that it cannot clash with a provider of the user's. */
 function tlsProvider({ scope }: AwsSite): TlsProvider {
-  const shared = folder(TerraformStack.of(scope), "aws-clusters");
+  const shared = sharedScope(scope);
   return (
     (shared.node.tryFindChild("tls") as TlsProvider | undefined) ??
-    new TlsProvider(shared, "tls", { alias: "aws-clusters" })
+    new TlsProvider(shared, "tls", { alias: SHARED_ID })
   );
 }

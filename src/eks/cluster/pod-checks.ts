@@ -1,4 +1,4 @@
-// Whether the pods of EKS add-ons, of add-ons and of Karpenter land, and can be reached once they have.
+// Whether the pods of EKS add-ons, of add-ons and of Karpenter can be scheduled, and can be reached once they run.
 import { hasOwnSecurityGroupRules } from "../../aws/declared.js";
 import { isIsolated, missingEndpoints, type KnownSubnet } from "../../aws/known-subnets.js";
 import { countOf, undescribedNodes, type Nodes } from "../../scheduling/nodes.js";
@@ -10,13 +10,13 @@ import { podSlotsOf } from "../nodes/instance-rules.js";
 import { securityGroupsOf, subnetsOf } from "../nodes/selections.js";
 import { allows } from "./open-ports.js";
 import type { ClusterState } from "./state.js";
-import { allNodes, hasChart, machinesOf } from "./whole.js";
+import { allNodes, hasChart, launchSpecOf } from "./whole.js";
 
 const KUBELET_PORT = 10250;
 const MAX_REASONS = 3;
 
 /** The nodes that are there for a pod when Terraform waits for it. EKS add-ons come before all charts. */
-export function nodesOpenTo(state: ClusterState, pod: Pod, isEksAddon: boolean): readonly Nodes[] {
+export function nodesAvailableTo(state: ClusterState, pod: Pod, isEksAddon: boolean): readonly Nodes[] {
   const all = allNodes(state);
   const isKarpenters = ({ kind, labels }: Nodes): boolean =>
     kind === "node-pool" && !labels["eks.amazonaws.com/compute-type"]?.length;
@@ -34,13 +34,13 @@ export function nodesOpenTo(state: ClusterState, pod: Pod, isEksAddon: boolean):
   return hasUnseenPools ? [...sized, undescribedNodes("pools from outside this program")] : sized;
 }
 
-function placesOf(pod: Pod, nodes: readonly Nodes[]): Nodes[] {
+function candidatesFor(pod: Pod, nodes: readonly Nodes[]): Nodes[] {
   const { nodes: certain, undecided } = nodesFor(pod, nodes);
   return [...certain, ...undecided];
 }
 
 /** `prop` holds the pods' tolerations and selectors. From Kubernetes' scheduler, and containers-roadmap#1930. */
-export function* checkPodsLand(
+export function* checkPodsCanBeScheduled(
   state: ClusterState,
   prop: string,
   pods: readonly Pod[],
@@ -51,7 +51,7 @@ export function* checkPodsLand(
     : "so the release times out";
   // A driver's privileged DaemonSet mounts its volumes. The EKS guide, "AWS Fargate considerations".
   const driver = pods.find(({ isDaemonSet, privileged }) => isDaemonSet && privileged);
-  const forDriver = driver ? nodesOpenTo(state, driver, false) : [];
+  const forDriver = driver ? nodesAvailableTo(state, driver, false) : [];
   if (driver && forDriver.length > 0 && forDriver.every(({ kind }) => kind === "fargate")) {
     const cause = `has no node for the DaemonSet ${driver.name}, since the cluster has only Fargate, so no pod can mount its volumes.`;
     yield warning(
@@ -62,12 +62,12 @@ export function* checkPodsLand(
     );
   }
   for (const pod of pods.filter(({ isDaemonSet, replicas }) => !isDaemonSet && replicas !== 0)) {
-    const open = nodesOpenTo(state, pod, isEksAddon);
-    const { answer, refusals } = nodesFor(pod, open);
-    const room = countOf(placesOf(pod, open));
+    const available = nodesAvailableTo(state, pod, isEksAddon);
+    const { answer, refusals } = nodesFor(pod, available);
+    const nodeCount = countOf(candidatesFor(pod, available));
     if (answer === "none") {
       const reasons = [...refusals].slice(0, MAX_REASONS).map(([{ name }, reason]) => `${name} ${reason}`);
-      if (isEksAddon && open.length < allNodes(state).length)
+      if (isEksAddon && available.length < allNodes(state).length)
         reasons.push("Karpenter needs CoreDNS before it can launch a node");
       const cause = `has no node for the pods ${pod.name}, ${result}: ${reasons.join("; ") || "the cluster has no nodes"}.`;
       return yield warning(
@@ -77,8 +77,8 @@ export function* checkPodsLand(
         `Change the tolerations or the nodeSelector in ${prop}, or add nodes or a Fargate profile that take the pods.`,
       );
     }
-    if (pod.onePerNode && pod.replicas !== undefined && room < pod.replicas) {
-      const cause = `asks for ${pod.replicas} pods ${pod.name} on a node each, and the node groups have ${room} that fit, ${result}.`;
+    if (pod.onePerNode && pod.replicas !== undefined && nodeCount < pod.replicas) {
+      const cause = `asks for ${pod.replicas} pods ${pod.name} on a node each, and the node groups have ${nodeCount} that fit, ${result}.`;
       yield warning(
         "pods-nowhere-to-run",
         prop,
@@ -94,12 +94,12 @@ export function* checkPodSlots(state: ClusterState): Problems {
   const early = [...state.addons.values()].flatMap(({ pods, isDescribed }) => (isDescribed ? pods : []));
   const late = state.chartPods.flatMap((pods) => pods());
   const demands = [
-    ...early.map((pod) => ({ pod, places: placesOf(pod, nodesOpenTo(state, pod, true)) })),
-    ...late.map((pod) => ({ pod, places: placesOf(pod, nodesOpenTo(state, pod, false)) })),
+    ...early.map((pod) => ({ pod, candidates: candidatesFor(pod, nodesAvailableTo(state, pod, true)) })),
+    ...late.map((pod) => ({ pod, candidates: candidatesFor(pod, nodesAvailableTo(state, pod, false)) })),
   ];
   const shortage = shortageOfSlots(demands, (nodes) => {
-    const machines = machinesOf(state, nodes);
-    return machines && podSlotsOf(machines, state);
+    const launch = launchSpecOf(state, nodes);
+    return launch && podSlotsOf(launch, state);
   });
   if (!shortage) return;
   const { nodes, slots, needed, pods } = shortage;
@@ -122,7 +122,7 @@ export function* checkPorts(
   for (const pod of pods) {
     const { port, portValue, callsKubelets, hostNetwork } = pod;
     if (port === undefined && !callsKubelets) continue;
-    const { nodes } = nodesFor(pod, nodesOpenTo(state, pod, isEksAddon));
+    const { nodes } = nodesFor(pod, nodesAvailableTo(state, pod, isEksAddon));
     const source = portValue ? `${prop}.${portValue}` : "";
     // The EKS guide, "View resource usage with the Kubernetes Metrics Server".
     if (port === KUBELET_PORT && nodes.some(({ kind }) => hostNetwork || kind === "fargate")) {
@@ -136,8 +136,8 @@ export function* checkPorts(
     }
     const rules = state.nodeSecurityGroup?.rules;
     const isBehindRules = (each: Nodes): boolean => {
-      const machines = machinesOf(state, each);
-      const groups = machines && securityGroupsOf(state, machines);
+      const launch = launchSpecOf(state, each);
+      const groups = launch && securityGroupsOf(state, launch);
       return groups?.isAll === true && groups.items.length === 1 && groups.items[0] === "node";
     };
     if (!rules || !nodes.some(isBehindRules) || hasOwnSecurityGroupRules(state.cluster)) continue;
@@ -162,17 +162,17 @@ export function* checkPorts(
   }
 }
 
-/** A subnet with no internet access, if the pods can land only in such subnets. */
+/** A subnet with no internet access, if the pods can run only in such subnets. */
 export function isolatedSubnetOf(
   state: ClusterState,
   pods: readonly Pod[],
   isEksAddon = false,
 ): KnownSubnet | undefined {
   const [pod] = pods.filter(({ isDaemonSet }) => !isDaemonSet);
-  const subnets = (pod ? placesOf(pod, nodesOpenTo(state, pod, isEksAddon)) : []).flatMap(
+  const subnets = (pod ? candidatesFor(pod, nodesAvailableTo(state, pod, isEksAddon)) : []).flatMap(
     (nodes): readonly (KnownSubnet | undefined)[] => {
-      const machines = machinesOf(state, nodes);
-      const selected = machines && subnetsOf(state, machines);
+      const launch = launchSpecOf(state, nodes);
+      const selected = launch && subnetsOf(state, launch);
       return selected?.isAll ? selected.items : [undefined];
     },
   );

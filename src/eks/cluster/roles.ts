@@ -17,7 +17,7 @@ const AUTO_MODE_POLICIES = [
   "AmazonEKSNetworkingPolicy",
 ];
 
-function hasAutoModeRights(props: EksClusterProps): boolean {
+function hasAutoModePermissions(props: EksClusterProps): boolean {
   return Boolean(props.computeConfig?.enabled || props.createAutoModeIamResources);
 }
 
@@ -37,10 +37,10 @@ export function createClusterRole(site: AwsSite, props: EksClusterProps): Role {
           AmazonEKSClusterPolicy: site.managedPolicy(
             outpostConfig ? "AmazonEKSLocalOutpostClusterPolicy" : "AmazonEKSClusterPolicy",
           ),
-          ...(hasAutoModeRights(props) && site.managedPolicies(AUTO_MODE_POLICIES)),
+          ...(hasAutoModePermissions(props) && site.managedPolicies(AUTO_MODE_POLICIES)),
         },
   });
-  if (role.baseName && hasAutoModeRights(props) && props.enableAutoModeCustomTags !== false) {
+  if (role.baseName && hasAutoModePermissions(props) && props.enableAutoModeCustomTags !== false) {
     const { useNamePrefix, path, description, tags } = optionsOf(props.iamRole) ?? {};
     const id = ["cluster", "custom-tags"];
     const options = { useNamePrefix, path, description, tags };
@@ -84,7 +84,7 @@ export function grantKey(
 }
 
 export function createAutoModeNodeRole(site: AwsSite, props: EksClusterProps): Role | undefined {
-  if (!hasAutoModeRights(props) || props.nodeIamRole === false) return undefined;
+  if (!hasAutoModePermissions(props) || props.nodeIamRole === false) return undefined;
   return createRole(site, {
     id: ["auto-mode"],
     prop: "nodeIamRole",

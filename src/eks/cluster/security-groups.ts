@@ -149,10 +149,12 @@ function createRules(
     const { sourceClusterSecurityGroup, sourceNodeSecurityGroup, ...plain } = given;
     const fromOther = sourceClusterSecurityGroup || sourceNodeSecurityGroup;
     const rule = fromOther ? { ...plain, sourceSecurityGroupId: otherId ?? "none" } : plain;
-    const twin = keysByTraffic.get(trafficOf(rule));
+    const duplicate = keysByTraffic.get(trafficOf(rule));
     keysByTraffic.set(trafficOf(rule), key);
     if (Object.hasOwn(added, key)) {
-      site.check(within(propPath(parent, key), [...checkRule(rule), ...checkOtherEnd(given, otherId, twin)]));
+      site.check(
+        within(propPath(parent, key), [...checkRule(rule), ...checkOtherEnd(given, otherId, duplicate)]),
+      );
     }
     return createRule(site, [kind, key], group.id, rule);
   });
@@ -161,9 +163,9 @@ function createRules(
 function* checkOtherEnd(
   rule: Rules[string],
   otherId: string | undefined,
-  twin: string | undefined,
+  duplicate: string | undefined,
 ): Problems {
-  if (twin) yield error("", `repeats the rule ${twin}, and EC2 refuses a duplicate.`, "Remove it.");
+  if (duplicate) yield error("", `repeats the rule ${duplicate}, and EC2 refuses a duplicate.`, "Remove it.");
   if (
     (rule.sourceClusterSecurityGroup || rule.sourceNodeSecurityGroup) &&
     rule.sourceSecurityGroupId !== undefined

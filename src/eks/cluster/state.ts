@@ -18,7 +18,7 @@ import type { EksAddonOptions } from "./addon-options.js";
 import type { ICluster } from "./interface.js";
 import type { SecurityGroup } from "@cdktf/provider-aws/lib/security-group/index.js";
 import type { Launcher } from "../../aws/disk-rules.js";
-import type { Machines } from "../nodes/machines.js";
+import type { LaunchSpec } from "../nodes/launch-spec.js";
 import type { NodeRule } from "./open-ports.js";
 
 /** A node group or a Fargate profile, in any stack. */
@@ -146,7 +146,7 @@ export interface ClusterState {
   apiAccess?: { readonly publicOnly?: readonly string[]; readonly admitsOnlyOwnGroups: boolean };
   karpenter?: { readonly needsDns: () => boolean; readonly launcher?: Launcher };
   /** Nodes of every kind, as they are launched. */
-  readonly machines: Machines[];
+  readonly launchSpecs: LaunchSpec[];
   /** The pods of the add-ons' charts and of Karpenter's. Ask at synth. */
   readonly chartPods: (() => readonly Pod[])[];
   /** The names of the charts that are only listed, for GitOps. */
@@ -171,7 +171,7 @@ export interface ClusterState {
 export function newClusterState(cluster: ICluster): ClusterState {
   const lists = {
     nodeRules: [],
-    machines: [],
+    launchSpecs: [],
     chartPods: [],
     access: [],
     compute: [],

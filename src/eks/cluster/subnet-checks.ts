@@ -15,11 +15,11 @@ export function* checkClusterSubnets(scope: IConstruct, props: EksClusterProps):
     yield error(prop, "has subnets of only one zone.", "The control plane needs subnets in two zones.");
 
   // The EKS guide, "Subnet requirements for clusters".
-  const barred = knownSubnets(scope, props[prop]).find(({ zone }) =>
+  const unsupported = knownSubnets(scope, props[prop]).find(({ zone }) =>
     ZONES_WITHOUT_EKS.includes(String(zone)),
   );
-  if (barred && !props.outpostConfig) {
-    const cause = `has a subnet in ${barred.zone}, from the azs of ${barred.vpc.path}, where EKS refuses a control plane.`;
+  if (unsupported && !props.outpostConfig) {
+    const cause = `has a subnet in ${unsupported.zone}, from the azs of ${unsupported.vpc.path}, where EKS refuses a control plane.`;
     yield error(prop, cause, "Choose another zone, or leave that subnet out of controlPlaneSubnetIds.");
   }
 

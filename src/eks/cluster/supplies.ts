@@ -10,7 +10,7 @@ import { createRule } from "../../aws/security-group.js";
 import type { AwsSite } from "../../aws/site.js";
 import { error, warning } from "../../terraform/problem.js";
 import { atSynth, checkAtSynth } from "../../terraform/synth/synth.js";
-import { registerMachines } from "../nodes/register.js";
+import { registerLaunchSpec } from "../nodes/register.js";
 import { byIds } from "../nodes/selections.js";
 import type { EksClusterProps } from "./props.js";
 import { follow, type ClusterState } from "./state.js";
@@ -133,7 +133,7 @@ export function supplyAutoMode(
     ]);
   if (!enabled || !role || !created) return;
   const wantsEntry = !hasPools && (createAccessEntry ?? role.resource !== undefined);
-  registerMachines(cluster, {
+  registerLaunchSpec(cluster, {
     kind: "auto-mode",
     scope: site.scope,
     role: describeRole(role, "nodeIamRole", props.nodeIamRole || undefined, {
@@ -163,7 +163,7 @@ export function supplyAutoMode(
         type: "EC2",
         tags: site.tags(),
       });
-      const policyArn = `arn:${site.partition}:eks::aws:cluster-access-policy/AmazonEKSAutoNodePolicy`;
+      const policyArn = site.accessPolicy("AmazonEKSAutoNodePolicy");
       const config = { ...entry, policyArn, accessScope: { type: "cluster" }, dependsOn: [accessEntry] };
       return [
         accessEntry,

@@ -4,7 +4,7 @@ import type { Nodes } from "../../scheduling/nodes.js";
 import { isToken } from "../../terraform/expressions/tokens.js";
 import { oncePerSynth } from "../../terraform/synth/once.js";
 import { EKS_ADDONS } from "../../versions/eks-addons.js";
-import type { Machines } from "../nodes/machines.js";
+import type { LaunchSpec } from "../nodes/launch-spec.js";
 import { nodesOf, type ClusterState, type Workload } from "./state.js";
 
 function once<Fact>({ cluster }: ClusterState, name: string, find: () => Fact): Fact {
@@ -44,19 +44,19 @@ export function nodeClassNamed(
   state: ClusterState,
   name: string | undefined,
   isAutoMode: boolean,
-): Machines | undefined {
-  const classes = (): [string, Machines][] =>
-    state.machines.flatMap((each) => (each.className ? [[`${each.kind} ${each.className}`, each]] : []));
+): LaunchSpec | undefined {
+  const classes = (): [string, LaunchSpec][] =>
+    state.launchSpecs.flatMap((each) => (each.className ? [[`${each.kind} ${each.className}`, each]] : []));
   return once(state, "node classes", () => new Map(classes())).get(
     `${isAutoMode ? "auto-mode" : "node-class"} ${name}`,
   );
 }
 
 /** What these nodes are launched as. Undefined if the program does not say. */
-export function machinesOf(state: ClusterState, nodes: Nodes): Machines | undefined {
-  const all = once(state, "machines", () => {
-    const found = new Map<string | undefined, Machines | undefined>();
-    for (const each of state.machines)
+export function launchSpecOf(state: ClusterState, nodes: Nodes): LaunchSpec | undefined {
+  const all = once(state, "launch specs", () => {
+    const found = new Map<string | undefined, LaunchSpec | undefined>();
+    for (const each of state.launchSpecs)
       found.set(each.kind === "auto-mode" && !each.className ? "built in" : each.nodes?.name, each);
     for (const { pool } of state.workloads)
       if (pool)

@@ -21,7 +21,7 @@ import { claimName, identify } from "./identity.js";
 import { outputsOf } from "./outputs.js";
 import { fargateNodes, type FargateSelector } from "../../scheduling/nodes.js";
 import { announce } from "../cluster/state.js";
-import { registerMachines } from "../nodes/register.js";
+import { registerLaunchSpec } from "../nodes/register.js";
 import { byIds } from "../nodes/selections.js";
 
 /** Which pods run on Fargate. EKS cannot change a profile, so a new name, selector or subnet replaces it. */
@@ -111,7 +111,7 @@ export class FargateProfile extends Construct {
     });
     const state = clusterState(cluster);
     const nodes = fargateNodes(this.node.path, holdsToken(selectors) ? undefined : selectors);
-    registerMachines(cluster, {
+    registerLaunchSpec(cluster, {
       kind: "fargate",
       scope: this,
       nodes,
@@ -171,7 +171,7 @@ function createExecutionRole(
       },
     ],
     policies: {
-      AmazonEKSFargatePodExecutionRolePolicy: site.managedPolicy("AmazonEKSFargatePodExecutionRolePolicy"),
+      ...site.managedPolicies(["AmazonEKSFargatePodExecutionRolePolicy"]),
       ...cniPolicies(site, cluster, options),
     },
   });

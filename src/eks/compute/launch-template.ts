@@ -71,7 +71,7 @@ export function nodeTemplate(site: AwsSite, request: TemplateRequest): NodeTempl
       : undefined;
   const securityGroupIds = securityGroupsOf(request, own?.group);
   const resource = site.resource(LaunchTemplate, [], {
-    ...ownIdentity(site, request, options),
+    ...nameAndTags(site, request, options),
     ...instanceSettings(props),
     ...networkSettings(props, securityGroupIds),
     placement: placementGroup ? { ...props.placement, groupName: placementGroup.name } : props.placement,
@@ -93,7 +93,7 @@ export function nodeTemplate(site: AwsSite, request: TemplateRequest): NodeTempl
 }
 
 /** The template's name, description, versioning and tags. */
-function ownIdentity(
+function nameAndTags(
   site: AwsSite,
   request: TemplateRequest,
   options: LaunchTemplateOptions,
@@ -167,10 +167,10 @@ function securityGroupsOf(
 ): string[] {
   const shared = props.attachNodeSecurityGroup === false ? undefined : cluster.nodeSecurityGroupId;
   const others = joinLists(shared ? [shared] : [], props.vpcSecurityGroupIds);
-  const isCutOff =
+  const hasNoGroup =
     others.length === 0 && !props.networkInterfaces?.some((card) => card.securityGroups?.length);
   const primary =
-    props.attachClusterPrimarySecurityGroup ?? (isCutOff && (kind === "self-managed" || own !== undefined));
+    props.attachClusterPrimarySecurityGroup ?? (hasNoGroup && (kind === "self-managed" || own !== undefined));
   return joinLists(primary ? [cluster.clusterPrimarySecurityGroupId] : [], others, own && [own.id]);
 }
 

@@ -25,8 +25,8 @@ import { createNodeRole, nodeVersion, sizesOf } from "./node-group.js";
 import { outputsOf } from "./outputs.js";
 import { buildUserData } from "./user-data/build.js";
 import { managedNodes } from "./describe-nodes.js";
-import { managedMachines } from "./describe-machines.js";
-import { registerMachines } from "../nodes/register.js";
+import { managedLaunchSpec } from "./describe-launch.js";
+import { registerLaunchSpec } from "../nodes/register.js";
 import { describeRole } from "../nodes/roles.js";
 
 export interface EksManagedNodeGroupResources extends NodeGroupResources {
@@ -72,7 +72,10 @@ export class EksManagedNodeGroup extends NodeGroupBase {
     const nodeGroup = createNodeGroup(site, props, identity, role, template);
     const nodes = managedNodes(this.node.path, props);
     const nodeRole = describeRole(role, "iamRole", props.iamRole, { accessProp: "", isAdmitted: true });
-    registerMachines(props.cluster, managedMachines(props, { scope: this, nodes, role: nodeRole, template }));
+    registerLaunchSpec(
+      props.cluster,
+      managedLaunchSpec(props, { scope: this, nodes, role: nodeRole, template }),
+    );
     clusterState(props.cluster).compute.push({
       construct: this,
       nodes,

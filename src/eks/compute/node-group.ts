@@ -40,8 +40,7 @@ export function createNodeRole(
     defaults: { description: defaults.description },
     trust: [trustServices("EKSNodeAssumeRole", "ec2.amazonaws.com")],
     policies: optionsOf(options) && {
-      AmazonEKSWorkerNodePolicy: site.managedPolicy("AmazonEKSWorkerNodePolicy"),
-      AmazonEC2ContainerRegistryReadOnly: site.managedPolicy("AmazonEC2ContainerRegistryReadOnly"),
+      ...site.managedPolicies(["AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryReadOnly"]),
       ...cniPolicies(site, cluster, optionsOf(options)),
     },
   });

@@ -1,4 +1,5 @@
 import { tf } from "../../terraform/expressions/expression.js";
+import { snakeCase } from "../../terraform/props/suggestion.js";
 
 /** `TerraformOutput` throws on a plain null. */
 const NULL = tf`null`;
@@ -8,7 +9,5 @@ export function outputsOf<Source>(
   source: Source,
   fields: readonly (keyof Source & string)[],
 ): Record<string, unknown> {
-  const snakeCase = (field: string): string =>
-    field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   return Object.fromEntries(fields.map((field) => [snakeCase(field), source[field] ?? NULL]));
 }

@@ -31,8 +31,8 @@ import {
 import type { SelfManagedNodeGroupProps as Props } from "./self-managed-node-group-options.js";
 import { buildUserData } from "./user-data/build.js";
 import { selfManagedNodes } from "./describe-nodes.js";
-import { selfManagedMachines } from "./describe-machines.js";
-import { registerMachines } from "../nodes/register.js";
+import { selfManagedLaunchSpec } from "./describe-launch.js";
+import { registerLaunchSpec } from "../nodes/register.js";
 import { describeRole } from "../nodes/roles.js";
 
 export interface SelfManagedNodeGroupResources extends NodeGroupResources {
@@ -121,9 +121,9 @@ export class SelfManagedNodeGroup extends NodeGroupBase {
     const nodes = selfManagedNodes(this.node.path, props);
     const access = { accessProp: "createAccessEntry", isAdmitted: accessEntry !== undefined };
     const nodeRole = role && describeRole(role, "iamRole", props.iamRole, access);
-    registerMachines(
+    registerLaunchSpec(
       props.cluster,
-      selfManagedMachines(props, { scope: this, nodes, role: nodeRole, template }),
+      selfManagedLaunchSpec(props, { scope: this, nodes, role: nodeRole, template }),
     );
     clusterState(props.cluster).compute.push({
       construct: this,

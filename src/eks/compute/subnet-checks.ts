@@ -11,19 +11,19 @@ interface ComputeProps {
 
 export function* checkComputeSubnets(props: ComputeProps): Problems {
   const { cluster, subnetIds } = props;
-  if (subnetIds) yield* checkOneVpc(cluster, "subnetIds", subnetIds, homeOf(cluster));
+  if (subnetIds) yield* checkOneVpc(cluster, "subnetIds", subnetIds, knownVpcId(cluster));
 }
 
 export function* checkFargateSubnets(props: ComputeProps): Problems {
   const { cluster, subnetIds = cluster.subnetIds } = props;
-  const open = knownSubnets(cluster, subnetIds).find(({ tier }) => tier === "public");
-  if (open) {
-    const cause = `has a public subnet of ${open.vpc.path}, and Fargate takes only private ones.`;
+  const publicSubnet = knownSubnets(cluster, subnetIds).find(({ tier }) => tier === "public");
+  if (publicSubnet) {
+    const cause = `has a public subnet of ${publicSubnet.vpc.path}, and Fargate takes only private ones.`;
     yield error("subnetIds", cause, "Give the profile that VPC's privateSubnets.");
   } else yield* checkComputeSubnets(props);
 }
 
 /** Asking an imported cluster for its VPC would add a lookup. */
-function homeOf(cluster: ICluster): string | undefined {
+function knownVpcId(cluster: ICluster): string | undefined {
   return clusterState(cluster).created?.vpcId;
 }

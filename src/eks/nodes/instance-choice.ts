@@ -7,7 +7,7 @@ import {
   instanceType,
   type InstanceType,
 } from "../../versions/instance-types.js";
-import type { InstanceChoice } from "./machines.js";
+import type { InstanceChoice } from "./launch-spec.js";
 
 type Label = (type: InstanceType) => string | number | undefined;
 

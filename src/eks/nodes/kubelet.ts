@@ -3,7 +3,7 @@ import type { Setting } from "../../aws/disk-rules.js";
 import { holdsToken } from "../../terraform/expressions/tokens.js";
 import type { Problems } from "../../terraform/problem.js";
 import { dataAt, isData } from "../../scheduling/data.js";
-import type { Machines } from "./machines.js";
+import type { LaunchSpec } from "./launch-spec.js";
 import { checkKubeletLabels, checkKubeletTaints, kubeletRefuses } from "../../aws/kubelet-rules.js";
 
 /** The kubelet exits on a flag that it does not know. These went with dockershim, by Kubernetes 1.27. */
@@ -11,7 +11,7 @@ const REMOVED_FLAG =
   /^--(container-runtime|network-plugin|cni-bin-dir|cni-conf-dir|docker-endpoint|image-pull-progress-deadline)(?==|$)/;
 
 /** The most pods that a node takes, if the program says. "unknown" if it may say so in a way that synth cannot read. */
-export function maxPodsOf({ maxPods, userData }: Machines): Setting<number> | "unknown" | undefined {
+export function maxPodsOf({ maxPods, userData }: LaunchSpec): Setting<number> | "unknown" | undefined {
   if (maxPods) return holdsToken(maxPods.value) ? "unknown" : maxPods;
   if (!userData) return "unknown";
   const parts = userData.map(({ prop, content }) => ({ prop, content: withoutComments(content) }));

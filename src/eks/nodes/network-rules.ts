@@ -1,12 +1,12 @@
 // Whether nodes can reach the API server, a registry and each other.
 import { hasOwnSecurityGroupRules } from "../../aws/declared.js";
-import { checkInternetAccess, isIsolated, missingEndpoints } from "../../aws/known-subnets.js";
+import { checkInternetAccess, isIsolated, missingEndpoints, ZONE_NAME } from "../../aws/known-subnets.js";
 import { checkGroupCount } from "../../aws/security-group.js";
 import { holdsToken, isToken } from "../../terraform/expressions/tokens.js";
 import { warning, type Problems } from "../../terraform/problem.js";
 import { allows } from "../cluster/open-ports.js";
 import type { ClusterState } from "../cluster/state.js";
-import type { Machines } from "./machines.js";
+import type { LaunchSpec } from "./launch-spec.js";
 import { securityGroupsOf, subnetsOf } from "./selections.js";
 import { cniOf } from "../cluster/cni.js";
 
@@ -14,14 +14,14 @@ import { cniOf } from "../cluster/cni.js";
 const REGISTRY = ["ecr.api", "ecr.dkr"];
 
 /** karpenter-provider-aws#1558 and #6650. */
-export function* checkSelectors(machines: Machines, state: ClusterState): Problems {
+export function* checkSelectors(launch: LaunchSpec, state: ClusterState): Problems {
   const selections = [
-    [machines.subnets, subnetsOf, "subnet", "the Vpc's privateSubnetTags"],
-    [machines.securityGroups, securityGroupsOf, "security group", "the cluster's nodeSecurityGroup.tags"],
+    [launch.subnets, subnetsOf, "subnet", "the Vpc's privateSubnetTags"],
+    [launch.securityGroups, securityGroupsOf, "security group", "the cluster's nodeSecurityGroup.tags"],
   ] as const;
   for (const [selection, select, what, where] of selections) {
     if (!selection?.tags.length) continue;
-    const { items, isAll } = select(state, machines);
+    const { items, isAll } = select(state, launch);
     if (items.length > 0 || !isAll) continue;
     const cause = `selects by tags that no ${what} of the VPC has, so no node launches.`;
     yield warning(
@@ -33,10 +33,10 @@ export function* checkSelectors(machines: Machines, state: ClusterState): Proble
   }
 }
 
-export function* checkRoutes(machines: Machines, state: ClusterState): Problems {
-  const { scope, kind, subnets: selection, hasPublicAddress } = machines;
+export function* checkRoutes(launch: LaunchSpec, state: ClusterState): Problems {
+  const { scope, kind, subnets: selection, hasPublicAddress } = launch;
   if (!selection) return;
-  const { items: subnets } = subnetsOf(state, machines);
+  const { items: subnets } = subnetsOf(state, launch);
   yield* checkInternetAccess(
     scope,
     selection.prop,
@@ -61,11 +61,11 @@ export function* checkRoutes(machines: Machines, state: ClusterState): Problems 
   const allowList = state.apiAccess?.publicOnly;
   if (!allowList) return;
   // terraform-aws-eks#1867. The addresses that a Vpc allocates are tokens, so a list without any lacks them.
-  const isShutOut =
+  const isNotAllowed =
     !holdsToken(allowList) &&
     !allowList.includes("0.0.0.0/0") &&
     subnets.some(({ vpc }) => vpc.allocatesNatAddresses);
-  if (!isolated && !isShutOut) return;
+  if (!isolated && !isNotAllowed) return;
   const why = isolated
     ? "with no internet access"
     : "whose public address is not in the cluster's endpointPublicAccessCidrs";
@@ -80,8 +80,8 @@ const PREFIX_SIZE = 16;
 const FEWEST_PER_NODE = 3;
 
 /** The CNI's README, "ENABLE_PREFIX_DELEGATION", and EC2's InsufficientFreeAddressesInSubnet. */
-export function* checkSubnetSizes(machines: Machines, state: ClusterState): Problems {
-  const { kind, nodes, subnets: selection } = machines;
+export function* checkSubnetSizes(launch: LaunchSpec, state: ClusterState): Problems {
+  const { kind, nodes, subnets: selection } = launch;
   const cni = cniOf(state);
   if (
     !selection ||
@@ -91,16 +91,16 @@ export function* checkSubnetSizes(machines: Machines, state: ClusterState): Prob
     state.cluster.ipFamily !== "ipv4"
   )
     return;
-  const { items, isAll } = subnetsOf(state, machines);
+  const { items, isAll } = subnetsOf(state, launch);
   if (!isAll || items.length === 0 || cni.valueAt("env.AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG") !== undefined)
     return;
   const hasPrefixes = cni.isOn("ENABLE_PREFIX_DELEGATION");
-  const roomIn = (size: number): number =>
+  const capacityOf = (size: number): number =>
     hasPrefixes
       ? Math.max(0, size / PREFIX_SIZE - RESERVED.prefixes)
       : Math.floor((size - RESERVED.addresses) / FEWEST_PER_NODE);
   const room = items.reduce(
-    (sum, { block = "" }) => sum + roomIn(2 ** (32 - Number(block.split("/")[1]))),
+    (sum, { block = "" }) => sum + capacityOf(2 ** (32 - Number(block.split("/")[1]))),
     0,
   );
   const count = nodes?.count ?? 1;
@@ -113,19 +113,19 @@ export function* checkSubnetSizes(machines: Machines, state: ClusterState): Prob
   yield warning("too-few-addresses", selection.prop, cause, "Give the Vpc larger subnets.");
 }
 
-export function* checkZones(machines: Machines, state: ClusterState): Problems {
-  const { zones, subnets: selection } = machines;
+export function* checkZones(launch: LaunchSpec, state: ClusterState): Problems {
+  const { zones, subnets: selection } = launch;
   if (!zones?.value.length || holdsToken(zones.value)) return;
   const { region } = state;
   if (region && zones.value.every((zone) => !zone.startsWith(region))) {
     const cause = `asks for ${zones.value.join(" or ")}, and the cluster's region is ${region}, so no node launches.`;
     return yield warning("no-subnet-in-zone", zones.prop, cause, `Give a zone such as "${region}a".`);
   }
-  const { items, isAll } = subnetsOf(state, machines);
+  const { items, isAll } = subnetsOf(state, launch);
   const theirs = items.map(({ zone }) => zone);
   // A zone's id says nothing of its name.
   const isName = (zone: unknown): boolean =>
-    typeof zone === "string" && /^[a-z]+-/.test(zone) && !isToken(zone);
+    typeof zone === "string" && ZONE_NAME.test(zone) && !isToken(zone);
   if (
     !isAll ||
     theirs.length === 0 ||
@@ -137,11 +137,11 @@ export function* checkZones(machines: Machines, state: ClusterState): Problems {
   yield warning("no-subnet-in-zone", zones.prop, cause, "Give one of those zones, or add a subnet.");
 }
 
-export function* checkSecurityGroups(machines: Machines, state: ClusterState): Problems {
-  const { scope, securityGroups: selection } = machines;
+export function* checkSecurityGroups(launch: LaunchSpec, state: ClusterState): Problems {
+  const { scope, securityGroups: selection } = launch;
   const { cluster, nodeSecurityGroup: shared, apiAccess } = state;
   if (!selection) return;
-  const { items, isAll } = securityGroupsOf(state, machines);
+  const { items, isAll } = securityGroupsOf(state, launch);
   yield* checkGroupCount(selection.prop, Math.max(items.length, new Set(selection.ids).size));
   const clusterTag = `kubernetes.io/cluster/${cluster.name}`;
   // terraform-aws-eks#1986 and #3096.

@@ -6,7 +6,7 @@ import { dataAt, isData, stringMap } from "../../scheduling/data.js";
 import { isPlainObject, known } from "../../terraform/expressions/tokens.js";
 import { propPath, warning, within, type Problems } from "../../terraform/problem.js";
 import type { ClusterState } from "../cluster/state.js";
-import type { Image, ImageFamily, Machines, Selection } from "./machines.js";
+import type { Image, ImageFamily, LaunchSpec, Selection } from "./launch-spec.js";
 
 /** The place of an object's `spec`. */
 export interface SpecPlace {
@@ -36,7 +36,7 @@ const itemsAt = (value: unknown, path: string): unknown[] => {
   return Array.isArray(found) ? found : [];
 };
 
-export function describeNodeClass(state: ClusterState, place: SpecPlace, manifest: unknown): Machines {
+export function describeNodeClass(state: ClusterState, place: SpecPlace, manifest: unknown): LaunchSpec {
   const spec = dataAt(manifest, "spec");
   const at = (...keys: (string | number)[]): string => propPath(place.prop, ...keys);
   const isAutoMode = dataAt(manifest, "kind") === "NodeClass";
@@ -73,7 +73,7 @@ export function describeNodeClass(state: ClusterState, place: SpecPlace, manifes
         : typeof userData === "string"
           ? [{ prop: at("userData"), content: userData, form: "whole" }]
           : undefined,
-    isJoinedForIt: true,
+    getsBootstrapStep: true,
     maxPods: typeof maxPods === "number" ? { prop: at("kubelet", "maxPods"), value: maxPods } : undefined,
     podsPerCore: known(numberAt(spec, "kubelet.podsPerCore")),
     subnets: selectionOf(at("subnetSelectorTerms"), dataAt(spec, "subnetSelectorTerms")),

@@ -12,9 +12,9 @@ import { clusterState } from "../cluster/registry.js";
 import type { ClusterState } from "../cluster/state.js";
 import { nodeClassNamed } from "../cluster/whole.js";
 import { typesOfPool } from "./instance-choice.js";
-import { misfit, type Machines } from "./machines.js";
+import { findUnsuitable, type LaunchSpec } from "./launch-spec.js";
 import { checkNodeClassSpec, describeNodeClass, type SpecPlace } from "./node-class.js";
-import { CHOICE_RULES, registerMachines } from "./register.js";
+import { CHOICE_RULES, registerLaunchSpec } from "./register.js";
 
 /** Labels that have one of these values on every node. */
 export const CLOSED_LABELS: ReadonlyMap<string, readonly string[]> = new Map([
@@ -31,7 +31,7 @@ export function registerNodeObject(cluster: ICluster, place: SpecPlace, manifest
       checkPool(clusterState(cluster), place, withTokensHidden(dataAt(manifest, "spec"))),
     );
   } else if (type === "karpenter.k8s.aws EC2NodeClass" || type === "eks.amazonaws.com NodeClass") {
-    registerMachines(cluster, describeNodeClass(clusterState(cluster), place, manifest));
+    registerLaunchSpec(cluster, describeNodeClass(clusterState(cluster), place, manifest));
     checkAtSynth(place.scope, () => within(place.prop, checkNodeClassSpec(dataAt(manifest, "spec"))));
   }
 }
@@ -76,7 +76,7 @@ function* checkPool(state: ClusterState, place: SpecPlace, spec: unknown): Probl
   }
   // The EKS guide, "Learn about Amazon EKS Auto Mode managed instances".
   const isTiny = ({ size, vcpus }: InstanceType): boolean => vcpus === 1 || /^(nano|micro|small)$/.test(size);
-  const tiny = isAutoMode && misfit({ ...types, isNamed: false }, isTiny);
+  const tiny = isAutoMode && findUnsuitable({ ...types, isNamed: false }, isTiny);
   if (tiny) {
     const cause = `allows only types such as ${tiny.name}, which are too small for the Auto Mode class of nodeClassRef, so no node launches.`;
     yield warning(
@@ -90,7 +90,7 @@ function* checkPool(state: ClusterState, place: SpecPlace, spec: unknown): Probl
   const zones = requirements.find(
     ({ key, operator }) => key === "topology.kubernetes.io/zone" && operator === "In",
   );
-  const machines: Machines = {
+  const launch: LaunchSpec = {
     ...seenFromPool(nodeClassNamed(state, name, isAutoMode)),
     kind: isAutoMode ? "auto-mode" : "node-class",
     scope: place.scope,
@@ -98,12 +98,11 @@ function* checkPool(state: ClusterState, place: SpecPlace, spec: unknown): Probl
     zones: zones && { prop, value: zones.values ?? [] },
   };
   // Auto Mode brings its own network, and picks the types that suit it.
-  for (const rule of CHOICE_RULES)
-    yield* rule(isAutoMode ? { ...machines, types: undefined } : machines, state);
+  for (const rule of CHOICE_RULES) yield* rule(isAutoMode ? { ...launch, types: undefined } : launch, state);
 }
 
 /** The class, with its props named so that a message on the pool shows whose they are. */
-function seenFromPool(nodeClass: Machines | undefined): Partial<Machines> {
+function seenFromPool(nodeClass: LaunchSpec | undefined): Partial<LaunchSpec> {
   if (!nodeClass) return {};
   const named = <Part extends { readonly prop: string }>(part: Part): Part => ({
     ...part,
@@ -124,12 +123,12 @@ function* checkRequirement(
   isAutoMode: boolean,
 ): Problems {
   const choices = CLOSED_LABELS.get(key);
-  const stray =
+  const unknown =
     choices && /^(In|NotIn)$/.test(operator) ? values.find((value) => !choices.includes(value)) : undefined;
-  if (choices && stray !== undefined) {
-    const meant = nearest(stray, choices);
+  if (choices && unknown !== undefined) {
+    const meant = nearest(unknown, choices);
     const fix = meant ? `Did you mean "${meant}"?` : `Its values are ${choices.join(", ")}.`;
-    yield warning("unknown-label-value", prop, `has "${stray}", which no node has as its ${key}.`, fix);
+    yield warning("unknown-label-value", prop, `has "${unknown}", which no node has as its ${key}.`, fix);
   }
   // The EKS guide, "Create a Node Pool for EKS Auto Mode".
   const [theirs, ours] = isAutoMode

@@ -6,7 +6,7 @@ import type { ICluster } from "../cluster/interface.js";
 import { clusterState } from "../cluster/registry.js";
 import { need, type ClusterState } from "../cluster/state.js";
 import { checkAddresses, checkTypesFitImage, checkTypesFitNetwork } from "./instance-rules.js";
-import type { Image, Machines } from "./machines.js";
+import type { Image, LaunchSpec } from "./launch-spec.js";
 import {
   checkRoutes,
   checkSecurityGroups,
@@ -17,7 +17,7 @@ import {
 import { checkAccess, checkCniPermissions, checkWindows } from "./role-rules.js";
 import { checkUserData } from "./user-data-rules.js";
 
-type Rule = (machines: Machines, state: ClusterState) => Problems;
+type Rule = (launch: LaunchSpec, state: ClusterState) => Problems;
 
 /** These read the instance types and the zones, which a pool chooses for its class. */
 export const CHOICE_RULES: readonly Rule[] = [
@@ -54,13 +54,13 @@ export function podDeviceOf(family: Image["family"]): string {
 }
 
 /** Has the nodes checked at synth, and tells the cluster what they need of it. */
-export function registerMachines(cluster: ICluster, machines: Machines): void {
+export function registerLaunchSpec(cluster: ICluster, launch: LaunchSpec): void {
   const state = clusterState(cluster);
-  state.machines.push(machines);
-  checkAtSynth(machines.scope, () => RULES.flatMap((rule) => [...rule(machines, state)]));
+  state.launchSpecs.push(launch);
+  checkAtSynth(launch.scope, () => RULES.flatMap((rule) => [...rule(launch, state)]));
   if (!state.created) return;
-  if (machines.image?.family === "windows") need(state, "VPC resource controller");
-  const { ids = [], tags = [] } = machines.securityGroups ?? {};
+  if (launch.image?.family === "windows") need(state, "VPC resource controller");
+  const { ids = [], tags = [] } = launch.securityGroups ?? {};
   const sharedTags = Object.entries(state.nodeSecurityGroup?.resource.tagsInput ?? {});
   const hasShared =
     ids.includes(state.cluster.nodeSecurityGroupId ?? "") ||
@@ -70,19 +70,19 @@ export function registerMachines(cluster: ICluster, machines: Machines): void {
     state,
     hasShared
       ? "node security group"
-      : machines.kind === "fargate"
+      : launch.kind === "fargate"
         ? "primary group for Fargate"
         : "primary group",
   );
 }
 
-function* checkDisks({ scope, image, disks = [], launcher }: Machines): Problems {
+function* checkDisks({ scope, image, disks = [], launcher }: LaunchSpec): Problems {
   if (image?.isStock) yield* checkDisksFitImage(disks, { ...LAYOUTS[image.family], image: image.name });
   if (launcher) yield* checkDiskKeys(scope, disks, launcher);
 }
 
 /** The EKS guide, "Create local Amazon EKS clusters on AWS Outposts". */
-function* checkOutpost({ image }: Machines, { outpost }: ClusterState): Problems {
+function* checkOutpost({ image }: LaunchSpec, { outpost }: ClusterState): Problems {
   if (!outpost || !image || image.family.startsWith("al2")) return;
   const cause = `has ${image.name}, and a cluster with outpostConfig takes only Amazon Linux nodes.`;
   yield warning("outpost-image", "", cause, "Use AL2023.");

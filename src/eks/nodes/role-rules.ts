@@ -5,11 +5,11 @@ import { warning, type Problems } from "../../terraform/problem.js";
 import { cniOf } from "../cluster/cni.js";
 import type { ClusterState } from "../cluster/state.js";
 import { hasObject, hasOwnRole } from "../cluster/whole.js";
-import type { Machines, NodeRole } from "./machines.js";
+import type { LaunchSpec, NodeRole } from "./launch-spec.js";
 
 /** eksctl#3588 and karpenter-provider-aws#7558. */
-export function* checkAccess({ role, kind, image }: Machines, state: ClusterState): Problems {
-  const { created, access, awsAuth, foreign, machines, cluster } = state;
+export function* checkAccess({ role, kind, image }: LaunchSpec, state: ClusterState): Problems {
+  const { created, access, awsAuth, foreign, launchSpecs, cluster } = state;
   if (!role || role.isAdmitted || !created || foreign.access.length > 0) return;
   const wanted = kind === "auto-mode" ? "EC2" : image?.family === "windows" ? "EC2_WINDOWS" : "EC2_LINUX";
   const entry = access.find(({ options }) => isSame(role, options.principalArn))?.options;
@@ -35,7 +35,7 @@ export function* checkAccess({ role, kind, image }: Machines, state: ClusterStat
     access.some(
       ({ options }) => (options.type ?? "STANDARD") !== "STANDARD" && mayBeIt(options.principalArn),
     ) ||
-    machines.some(({ role: other }) => other?.isAdmitted && mayBeOne(role, other));
+    launchSpecs.some(({ role: other }) => other?.isAdmitted && mayBeOne(role, other));
   if (mayBeAdmitted) return;
   const fix =
     cluster.authenticationMode === "CONFIG_MAP"
@@ -65,7 +65,7 @@ function isSame({ arn, name }: NodeRole, other: string): boolean {
   return other === arn || other.endsWith(`/${name}`);
 }
 
-export function* checkCniPermissions({ role, kind, scope }: Machines, state: ClusterState): Problems {
+export function* checkCniPermissions({ role, kind, scope }: LaunchSpec, state: ClusterState): Problems {
   if (!role?.withoutCniPolicy || kind === "fargate" || !cniOf(state).addon) return;
   if (hasOwnRole(state, "vpc-cni") || mayHavePolicy({ scope, role }, /CNI/)) return;
   const cause = "is false, and the add-on vpc-cni has no role of its own, so the nodes never become ready.";
@@ -78,7 +78,7 @@ export function* checkCniPermissions({ role, kind, scope }: Machines, state: Clu
 }
 
 /** Whether the role may have AWS's policy of such a name, or one of the user's that does the same. */
-export function mayHavePolicy({ scope, role }: Pick<Machines, "scope" | "role">, name: RegExp): boolean {
+export function mayHavePolicy({ scope, role }: Pick<LaunchSpec, "scope" | "role">, name: RegExp): boolean {
   if (!role?.morePolicies) return true;
   const attached = declaredByUser<{ roleInput?: string }>(
     scope,
@@ -96,7 +96,7 @@ export function mayHavePolicy({ scope, role }: Pick<Machines, "scope" | "role">,
 }
 
 /** containers-roadmap#2341, and the EKS guide, "Deploy Windows nodes". */
-export function* checkWindows({ image }: Machines, state: ClusterState): Problems {
+export function* checkWindows({ image }: LaunchSpec, state: ClusterState): Problems {
   const { addon, valueAt } = cniOf(state);
   if (image?.family !== "windows" || !addon || hasObject(state, "ConfigMap", "amazon-vpc-cni")) return;
   const ipam = valueAt("enableWindowsIpam");

@@ -1,6 +1,6 @@
 import { optionsOf, type Existing } from "../../aws/options.js";
 import type { Role, RoleOptions } from "../../aws/role.js";
-import type { NodeRole } from "./machines.js";
+import type { NodeRole } from "./launch-spec.js";
 
 /** Describes a role of nodes. `prop` holds its options. */
 export function describeRole(

@@ -7,7 +7,7 @@ import { matches } from "../../scheduling/placement.js";
 import { isPlainObject, isToken, known } from "../../terraform/expressions/tokens.js";
 import { referencesIn } from "../../terraform/synth/references.js";
 import type { ClusterState } from "../cluster/state.js";
-import type { Machines, Selection } from "./machines.js";
+import type { LaunchSpec, Selection } from "./launch-spec.js";
 
 type Tags = Readonly<Record<string, string>>;
 type Tagged = IConstruct & { readonly tagsInput?: Tags };
@@ -25,7 +25,7 @@ export function byIds(prop: string, ids: readonly string[]): Selection {
   return { prop, ids: known(ids) ?? [], tags: [], isComplete: !isToken(ids) };
 }
 
-export function subnetsOf(state: ClusterState, { scope, subnets }: Machines): Selected<KnownSubnet> {
+export function subnetsOf(state: ClusterState, { scope, subnets }: LaunchSpec): Selected<KnownSubnet> {
   if (!subnets) return { items: [], isAll: false };
   const named = knownSubnets(scope, subnets.ids);
   const isAll = subnets.isComplete && named.length === subnets.ids.length;
@@ -43,7 +43,7 @@ export function subnetsOf(state: ClusterState, { scope, subnets }: Machines): Se
 
 export function securityGroupsOf(
   state: ClusterState,
-  { scope, securityGroups }: Machines,
+  { scope, securityGroups }: LaunchSpec,
 ): Selected<GroupOfNode> {
   const { cluster, created } = state;
   if (!securityGroups || !created) return { items: [], isAll: false };

@@ -1,12 +1,13 @@
 // Whether an image can read its user data. From nodeadm's configprovider, and Karpenter's bootstrap package.
 import { dataAt, isData } from "../../scheduling/data.js";
 import { isToken } from "../../terraform/expressions/tokens.js";
-import { yamlData, yamlFault } from "../../terraform/expressions/yaml.js";
+import { yamlData, yamlError } from "../../terraform/expressions/yaml.js";
 import { warning, type Problem, type Problems } from "../../terraform/problem.js";
+import { NODE_CONFIG_TYPE } from "../compute/user-data/render.js";
+import { parseToml } from "../../terraform/expressions/toml.js";
 import { checkBottlerocketKubelet, checkKubeletFlags, checkNodeConfigKubelet } from "./kubelet.js";
-import type { Image, Machines, UserDataPart } from "./machines.js";
+import type { Image, LaunchSpec, UserDataPart } from "./launch-spec.js";
 
-const NODE_CONFIG_TYPE = "application/node.eks.aws";
 const NODE_CONFIG_VERSION = "node.eks.aws/v1alpha1";
 const NODE_CONFIG_FIELDS = {
   spec: ["cluster", "containerd", "instance", "kubelet", "featureGates"],
@@ -15,8 +16,8 @@ const NODE_CONFIG_FIELDS = {
 
 const MIME = /^\s*(MIME-Version|Content-Type):/i;
 
-/** What a text is, by its look. */
-const LOOKS = [
+/** The formats of user data, and how to recognize each. */
+const FORMATS = [
   ["a MIME document", MIME],
   ["a shell script", /^\s*#!/],
   ["a cloud-config", /^\s*#cloud-config/],
@@ -27,26 +28,26 @@ const LOOKS = [
   ["Bottlerocket's settings", /^\s*\[settings[.\]]/m],
   ["a PowerShell script", /^\s*<powershell>/],
 ] as const;
-type Look = (typeof LOOKS)[number][0];
+type Format = (typeof FORMATS)[number][0];
 
-const READS: Record<Image["family"], { readonly looks: readonly Look[]; readonly fix: string }> = {
-  al2: { looks: ["a shell script", "a cloud-config", "a MIME document"], fix: "Give a shell script." },
+const READS: Record<Image["family"], { readonly formats: readonly Format[]; readonly fix: string }> = {
+  al2: { formats: ["a shell script", "a cloud-config", "a MIME document"], fix: "Give a shell script." },
   al2023: {
-    looks: ["a shell script", "a cloud-config", "a MIME document", "a NodeConfig"],
+    formats: ["a shell script", "a cloud-config", "a MIME document", "a NodeConfig"],
     fix: "Give a NodeConfig or a shell script.",
   },
   bottlerocket: {
-    looks: ["Bottlerocket's settings"],
+    formats: ["Bottlerocket's settings"],
     fix: "Give settings as TOML. A script runs only in a bootstrap container.",
   },
-  windows: { looks: ["a PowerShell script"], fix: "Give PowerShell." },
+  windows: { formats: ["a PowerShell script"], fix: "Give PowerShell." },
 };
 
-export function* checkUserData(machines: Machines): Problems {
-  const { image, userData = [] } = machines;
+export function* checkUserData(launch: LaunchSpec): Problems {
+  const { image, userData = [] } = launch;
   if (!image) return;
   for (const part of userData) {
-    const problems = [...checkForm(machines, image, part)];
+    const problems = [...checkForm(launch, image, part)];
     yield* problems;
     if (problems.length > 0) continue;
     for (const each of image.family === "bottlerocket" ? [part] : unpacked(part))
@@ -54,8 +55,8 @@ export function* checkUserData(machines: Machines): Problems {
   }
 }
 
-function lookOf(content: string): Look | undefined {
-  return LOOKS.find(([, pattern]) => pattern.test(content))?.[0];
+function formatOf(content: string): Format | undefined {
+  return FORMATS.find(([, pattern]) => pattern.test(content))?.[0];
 }
 
 function unreadable(prop: string, cause: string, fix: string): Problem {
@@ -63,24 +64,24 @@ function unreadable(prop: string, cause: string, fix: string): Problem {
 }
 
 function* checkForm(
-  { kind, isJoinedForIt }: Machines,
+  { kind, getsBootstrapStep }: LaunchSpec,
   image: Image,
   { prop, content, form }: UserDataPart,
 ): Problems {
-  const look = lookOf(content);
-  const { looks, fix } = READS[image.family];
-  if (look && !looks.includes(look) && (form !== "script" || image.family === "windows"))
-    return yield unreadable(prop, `is ${look}, which ${image.name} does not read.`, fix);
-  if (form !== "whole" || !image.family.startsWith("al2") || !look) return;
+  const format = formatOf(content);
+  const { formats, fix } = READS[image.family];
+  if (format && !formats.includes(format) && (form !== "script" || image.family === "windows"))
+    return yield unreadable(prop, `is ${format}, which ${image.name} does not read.`, fix);
+  if (form !== "whole" || !image.family.startsWith("al2") || !format) return;
   // The EKS guide, "Customize managed nodes with launch templates".
-  if (kind === "managed" && isJoinedForIt && look !== "a MIME document")
+  if (kind === "managed" && getsBootstrapStep && format !== "a MIME document")
     yield unreadable(
       prop,
-      `is ${look}, and with ${image.name} EKS takes only a MIME multipart document.`,
+      `is ${format}, and with ${image.name} EKS takes only a MIME multipart document.`,
       "Use cloudinitPreNodeadm on AL2023, or preBootstrapUserData on AL2.",
     );
   else if (
-    !isJoinedForIt &&
+    !getsBootstrapStep &&
     image.isStock &&
     !isToken(content) &&
     !/NodeConfig|nodeadm|bootstrap\.sh|https?:|s3:/.test(content)
@@ -98,7 +99,7 @@ function unpacked(part: UserDataPart): UserDataPart[] {
   if (form !== "whole") return [part];
   const boundary = MIME.test(content) ? /boundary="?([^"\s;]+)/i.exec(content)?.[1] : undefined;
   if (boundary === undefined)
-    return [{ ...part, contentType: lookOf(content) === "a NodeConfig" ? NODE_CONFIG_TYPE : undefined }];
+    return [{ ...part, contentType: formatOf(content) === "a NodeConfig" ? NODE_CONFIG_TYPE : undefined }];
   return content
     .split(`\n--${boundary}`)
     .slice(1)
@@ -117,7 +118,7 @@ function* checkContent(image: Image, part: UserDataPart): Problems {
   yield* checkKubeletFlags(prop, content);
   if (image.family !== "al2023" || isToken(contentType)) return;
   if (contentType?.split(";")[0]?.trim() === NODE_CONFIG_TYPE) return yield* checkNodeConfig(part);
-  if (lookOf(content) === "a NodeConfig") {
+  if (formatOf(content) === "a NodeConfig") {
     const cause = `is a NodeConfig, which ${image.name} ignores in a part of the type ${contentType ?? "text/plain"}.`;
     yield unreadable(prop, cause, `Set the part's contentType to "${NODE_CONFIG_TYPE}".`);
   } else if (image.isStock && /^\s*(sudo )?\/etc\/eks\/bootstrap\.sh/m.test(content))
@@ -130,14 +131,14 @@ function* checkContent(image: Image, part: UserDataPart): Problems {
 
 function* checkNodeConfig({ prop, content }: UserDataPart): Problems {
   const fails = (what: string): string => `${what}, so nodeadm fails and the node never joins.`;
-  const look = lookOf(content);
-  if (look && look !== "a NodeConfig")
+  const format = formatOf(content);
+  if (format && format !== "a NodeConfig")
     return yield unreadable(
       prop,
-      fails(`is ${look} in a part of the type ${NODE_CONFIG_TYPE}`),
+      fails(`is ${format} in a part of the type ${NODE_CONFIG_TYPE}`),
       'A script has the contentType "text/x-shellscript".',
     );
-  if (!isToken(content) && yamlFault(content))
+  if (!isToken(content) && yamlError(content))
     return yield unreadable(prop, fails("holds a NodeConfig that is not YAML"), "Correct it.");
   const config = yamlData(content);
   if (!isData(config)) return;
@@ -161,23 +162,21 @@ function* checkNodeConfig({ prop, content }: UserDataPart): Problems {
 
 function* checkToml(image: Image, { prop, content, form }: UserDataPart): Problems {
   if (isToken(content)) return;
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most programs never need it
-  const toml = require("smol-toml") as { parse(text: string, options: object): Record<string, unknown> };
   let document: Record<string, unknown>;
   try {
-    document = toml.parse(content, { integersAsBigInt: "asNeeded" });
+    document = parseToml(content);
   } catch {
-    // A group reports its own `bootstrapExtraArgs`, with the place of the fault.
+    // A group reports its own `bootstrapExtraArgs`, with the line of the error.
     if (form === "whole")
       yield unreadable(prop, `is not TOML, which is all that ${image.name} reads.`, READS.bottlerocket.fix);
     return;
   }
   // A group's arguments may go on in the table that the library has begun.
-  const stray = form === "whole" ? Object.keys(document).find((key) => key !== "settings") : undefined;
-  if (stray)
+  const unknown = form === "whole" ? Object.keys(document).find((key) => key !== "settings") : undefined;
+  if (unknown)
     yield unreadable(
       prop,
-      `has ${stray} outside the table settings, where ${image.name} does not look.`,
+      `has ${unknown} outside the table settings, where ${image.name} does not look.`,
       "Start each table's name with settings.",
     );
   yield* checkBottlerocketKubelet(prop, dataAt(document, "settings.kubernetes"));

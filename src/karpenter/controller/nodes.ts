@@ -42,7 +42,7 @@ export function createNodeSupport(site: AwsSite, props: KarpenterProps): Nodes {
     defaultName,
     trust: [trustServices("EKSNodeAssumeRole", `ec2.${site.dnsSuffix}`)],
     policies: {
-      ...Object.fromEntries(NODE_POLICIES.map((name) => [name, site.managedPolicy(name)])),
+      ...site.managedPolicies(NODE_POLICIES),
       ...cniPolicies(site, props.cluster, optionsOf(props.nodeIamRole)),
     },
   });
@@ -153,7 +153,7 @@ function createFargateRules(site: AwsSite, props: KarpenterProps): SecurityGroup
   const rules: SecurityGroupRule[] = [];
   const state = clusterState(cluster);
   // These take the place of the cluster's own rules, unless they come only with a later stack.
-  const isAtHome = TerraformStack.of(site.scope) === TerraformStack.of(state.cluster);
+  const isInClusterStack = TerraformStack.of(site.scope) === TerraformStack.of(state.cluster);
   if (wanted === false) need(state, "no rules for Fargate");
   const update = (): void => {
     if (rules.length > 0 || !(wanted ?? cluster.fargateSelectors.length + state.fargateSelectors.length > 0))
@@ -162,7 +162,7 @@ function createFargateRules(site: AwsSite, props: KarpenterProps): SecurityGroup
       allowAll("fargate-to-nodes", nodes, fargate, "Fargate pods to nodes"),
       allowAll("nodes-to-fargate", fargate, nodes, "Nodes to Fargate pods"),
     );
-    if (isAtHome) need(state, "no rules between the groups");
+    if (isInClusterStack) need(state, "no rules between the groups");
   };
   update();
   follow(state, "Fargate profiles", update);

@@ -11,19 +11,19 @@ export function* checkPlacement(cluster: ICluster, pod: Pod): Problems {
   const state = clusterState(cluster);
   if (state.autoMode) return;
   const all = nodesOf(state);
-  const standing = all.filter(({ kind }) => kind !== "node-pool");
-  const { answer, nodes, undecided } = nodesFor(pod, standing);
-  const room = countOf([...nodes, ...undecided]);
+  const staticNodes = all.filter(({ kind }) => kind !== "node-pool");
+  const { answer, nodes, undecided } = nodesFor(pod, staticNodes);
+  const nodeCount = countOf([...nodes, ...undecided]);
   const [dns] = state.addons.get("coredns")?.pods ?? [];
   if (answer === "none") {
-    const why = standing.some(({ kind }) => kind !== "fargate")
+    const why = staticNodes.some(({ kind }) => kind !== "fargate")
       ? "no node group has Linux nodes that fit its nodeSelector and tolerations"
       : "it has no node group";
     const cause = `gives the controller nowhere to run: ${why}, and no Fargate profile selects ${pod.namespace}.`;
     const fix = "Add one or the other: Karpenter cannot run on its own nodes.";
     yield warning("karpenter-nowhere-to-run", "cluster", cause, fix);
-  } else if (pod.onePerNode && pod.replicas !== undefined && room < pod.replicas) {
-    const cause = `is ${pod.replicas}, each replica needs a node of its own, and the node groups have ${room} that fit.`;
+  } else if (pod.onePerNode && pod.replicas !== undefined && nodeCount < pod.replicas) {
+    const cause = `is ${pod.replicas}, each replica needs a node of its own, and the node groups have ${nodeCount} that fit.`;
     yield warning(
       "karpenter-replicas",
       "values.replicas",

@@ -10,7 +10,7 @@ import { warning, type Problems } from "../../terraform/problem.js";
 import type { AwsSide } from "./aws-side.js";
 import { controllerPods, valueAt } from "./chart-values.js";
 import type { Settled } from "./charts.js";
-import { registerMachines } from "../../eks/nodes/register.js";
+import { registerLaunchSpec } from "../../eks/nodes/register.js";
 import { describeRole } from "../../eks/nodes/roles.js";
 import { podsOf } from "../../kubernetes/release.js";
 import { checkAtSynth } from "../../terraform/synth/synth.js";
@@ -45,7 +45,7 @@ export function watchController(
   if (props.gitOps) state.gitOpsCharts.add("karpenter");
   state.chartPods.push(pods);
   const access = { accessProp: "createAccessEntry", isAdmitted: aws.nodes.accessEntry !== undefined };
-  registerMachines(props.cluster, {
+  registerLaunchSpec(props.cluster, {
     kind: "node-class",
     scope,
     role: describeRole(aws.nodes.role, "nodeIamRole", props.nodeIamRole, access),
@@ -73,7 +73,7 @@ function* checkSurroundings(props: Settled, aws: AwsSide, values: Values, pod: P
     registry:
       valueAt(values, "controller", "image", "repository") === undefined ? "public.ecr.aws" : undefined,
   });
-  const makesProfiles = state.machines.some(
+  const makesProfiles = state.launchSpecs.some(
     ({ kind, needsInstanceProfile }) => kind === "node-class" && needsInstanceProfile,
   );
   if (
@@ -92,7 +92,7 @@ function* checkSurroundings(props: Settled, aws: AwsSide, values: Values, pod: P
   // karpenter-provider-aws#2273.
   const cni = cniOf(state);
   const variable = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG";
-  const countsItself = state.machines.some(
+  const countsItself = state.launchSpecs.some(
     ({ className, kind, maxPods }) => className && kind === "node-class" && !maxPods,
   );
   if (

@@ -5,7 +5,7 @@ import { atPlan, error, warning, type Problems } from "../../terraform/problem.j
 import { isToken } from "../../terraform/expressions/tokens.js";
 import {
   isNewerThanKnownKarpenter,
-  karpenterFault,
+  knownKarpenterBug,
   karpenterMismatch,
   latestKarpenterPatch,
   maxKubernetesFor,
@@ -38,10 +38,10 @@ export function* checkVersion(version: string, cluster: ICluster): Problems {
     yield error("version", `is ${version}, and this library starts at Karpenter ${OLDEST_SUPPORTED}.`, fix);
     return;
   }
-  const fault = karpenterFault(version);
-  if (fault) {
-    const problem = error("version", `is ${version}, and ${fault.reason}.`, `Use ${fault.instead}.`);
-    yield fault.verdict === "refuse" ? problem : { ...problem, warningId: "karpenter-faulty-release" };
+  const bug = knownKarpenterBug(version);
+  if (bug) {
+    const problem = error("version", `is ${version}, and ${bug.reason}.`, `Use ${bug.instead}.`);
+    yield bug.verdict === "refuse" ? problem : { ...problem, warningId: "karpenter-faulty-release" };
   }
   if (isNewerThanKnownKarpenter(version)) {
     const cause = `is ${version}, which is newer than this library's tables. It gets the rules of ${NEWEST_KARPENTER}.`;

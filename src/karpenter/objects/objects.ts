@@ -7,7 +7,7 @@ import { checkManifest } from "../../kubernetes/manifest-checks.js";
 import { createManifest, type ManifestOptions } from "../../kubernetes/manifest.js";
 import { tf } from "../../terraform/expressions/expression.js";
 import type { Dependency } from "../../terraform/synth/ordering.js";
-import { error, within, type Problems } from "../../terraform/problem.js";
+import { DECIDES_RESOURCES, error, within, type Problems } from "../../terraform/problem.js";
 import { readProps } from "../../terraform/props/props.js";
 import { report } from "../../terraform/synth/report.js";
 import { keyedChild } from "../../terraform/site.js";
@@ -164,13 +164,7 @@ export class Objects {
   ): void {
     const { props, controller, release, manifests } = this.installation;
     if (isToken(object.name)) {
-      report(object, [
-        error(
-          "name",
-          "is a token, but it decides which resources exist.",
-          "Give a name that is known at synth.",
-        ),
-      ]);
+      report(object, [error("name", DECIDES_RESOURCES, "Give a name that is known at synth.")]);
     }
     manifests.push(manifest);
     registerNodeObject(props.cluster, { scope: object, prop: specProp }, manifest);

@@ -3,6 +3,8 @@ import { quoted } from "../../terraform/props/limits.js";
 import type { Problems } from "../../terraform/problem.js";
 import { nearest } from "../../terraform/props/suggestion.js";
 import { holdsToken } from "../../terraform/expressions/tokens.js";
+import { holds } from "../../scheduling/placement.js";
+import { groupBy } from "../../terraform/group-by.js";
 import type { NodeRequirement } from "./node-pool-spec.js";
 import { ruleError } from "./spec-rules.js";
 import { CLOSED_LABELS } from "../../eks/nodes/objects.js";
@@ -26,11 +28,8 @@ const RENAMED = new Map([
 
 /** Finds constraints that no node can meet together. One with a token takes no part. */
 export function* checkSatisfiable(constraints: readonly Constraint[]): Problems {
-  const byKey = new Map<string, Constraint[]>();
-  for (const constraint of constraints.filter((each) => !holdsToken({ ...each }))) {
-    const key = RENAMED.get(constraint.key) ?? constraint.key;
-    byKey.set(key, [...(byKey.get(key) ?? []), constraint]);
-  }
+  const known = constraints.filter((each) => !holdsToken({ ...each }));
+  const byKey = groupBy(known, ({ key }) => RENAMED.get(key) ?? key);
   const problems = [...byKey].flatMap(([key, group]) => [...checkKey(key, group)]);
   yield* problems.length > 0 ? problems : checkInstanceTypes(byKey);
 }
@@ -80,34 +79,20 @@ function countValues(key: string, group: readonly Constraint[]): number {
 /** The values that are left, where the label or an `In` limits them to a list. */
 function listedValues(key: string, group: readonly Constraint[] = []): string[] | undefined {
   const candidates = CLOSED_LABELS.get(key) ?? group.find(({ operator }) => operator === "In")?.values;
-  return candidates && [...new Set(candidates)].filter((value) => group.every((each) => admits(each, value)));
-}
-
-function admits({ operator, values = [] }: NodeRequirement, value: string): boolean {
-  const difference = /^\d+$/.test(value) ? Number(value) - Number(values[0]) : NaN;
-  return {
-    In: values.includes(value),
-    NotIn: !values.includes(value),
-    Exists: true,
-    DoesNotExist: false,
-    Gt: difference > 0,
-    Gte: difference >= 0,
-    Lt: difference < 0,
-    Lte: difference <= 0,
-  }[operator];
+  return candidates && [...new Set(candidates)].filter((value) => group.every((each) => holds(each, value)));
 }
 
 /** A listed instance type or family decides other labels, whose constraints may rule out the whole list. */
 function* checkInstanceTypes(byKey: ReadonlyMap<string, readonly Constraint[]>): Problems {
   for (const key of [INSTANCE_TYPE, `${AWS}instance-family`]) {
     const source = byKey.get(key)?.find(({ operator }) => operator === "In");
-    const objections = listedValues(key, byKey.get(key))?.map((name) =>
+    const conflicts = listedValues(key, byKey.get(key))?.map((name) =>
       labelsOf(name).flatMap(
-        ([label, value]) => byKey.get(label)?.filter((each) => !admits(each, value)) ?? [],
+        ([label, value]) => byKey.get(label)?.filter((each) => !holds(each, value)) ?? [],
       ),
     );
-    if (source === undefined || !objections?.every((against) => against.length > 0)) continue;
-    const props = [...new Set(objections.flat().map(({ prop }) => prop))].join(" and ");
+    if (source === undefined || !conflicts?.every((each) => each.length > 0)) continue;
+    const props = [...new Set(conflicts.flat().map(({ prop }) => prop))].join(" and ");
     const cause = `lists only instances that are ruled out by ${props}, so no node could launch.`;
     yield ruleError("contradiction", source.prop, cause, "Widen or remove one of them.");
   }

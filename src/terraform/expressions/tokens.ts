@@ -47,7 +47,14 @@ export function withTokensHidden(value: unknown): unknown {
   return entries.some(([key]) => isToken(key)) ? UNKNOWN : Object.fromEntries(entries);
 }
 
-/** Splits text at its string tokens: even places hold text, odd places hold one token each. */
+/** Splits text at its string tokens: even indexes hold text, and odd ones hold one token each. */
 export function splitAtTokens(text: string): string[] {
   return text.split(/(\$\{TfToken\[[\w:.-]+\]\})/);
+}
+
+/** The text with `placeholder` in place of each string token. */
+export function replaceTokens(text: string, placeholder: string): string {
+  return splitAtTokens(text)
+    .map((fragment, index) => (index % 2 === 0 ? fragment : placeholder))
+    .join("");
 }

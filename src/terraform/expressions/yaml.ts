@@ -1,12 +1,12 @@
 import { parse, parseAllDocuments } from "yaml";
 
 /** The first error in YAML or JSON text. An alias that holds itself, or that expands without bounds, is one. */
-export function yamlFault(text: string): Error | undefined {
+export function yamlError(text: string): Error | undefined {
   try {
     const documents = parseAllDocuments(text, { logLevel: "error" });
-    const [fault] = documents.flatMap(({ errors }) => errors);
-    if (!fault) JSON.stringify(documents.map((document) => document.toJS()));
-    return fault;
+    const [failure] = documents.flatMap(({ errors }) => errors);
+    if (!failure) JSON.stringify(documents.map((document) => document.toJS()));
+    return failure;
   } catch (cause) {
     return new Error("An alias holds itself, is unknown or expands too far", { cause });
   }

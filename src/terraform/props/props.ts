@@ -2,7 +2,7 @@ import { Token, Tokenization } from "cdktf";
 import type { Construct } from "constructs";
 import { tf } from "../expressions/expression.js";
 import { checkLimits, quoted } from "./limits.js";
-import { error, propPath, type Problem } from "../problem.js";
+import { DECIDES_RESOURCES, error, propPath, type Problem } from "../problem.js";
 import { report } from "../synth/report.js";
 import {
   casesOf,
@@ -21,10 +21,10 @@ import { holdsToken, isPlainObject, isToken } from "../expressions/tokens.js";
 import { declareValues, type Declaration, type DeclaredValue } from "./declared.js";
 
 /** Far above real use: Helm values seldom pass 10 levels. */
-const MAX_DEPTH = 64;
-const MAX_VALUES = 250_000;
+export const MAX_DEPTH = 64;
+export const MAX_VALUES = 250_000;
 /** Nobody reads more, and a long list of wrong items would give megabytes. */
-const MAX_REFUSALS = 100;
+const MAX_ERRORS = 100;
 
 /** Stands in for a required value that is wrong. Checks skip it as they skip any token, and synth fails. */
 const UNKNOWN = tf`null`;
@@ -56,12 +56,12 @@ export function readOptions<Props>(
 ): { copy: Props; planChecks: Problem[]; declared: DeclaredValue[] } {
   const reader = new PropsReader(shapes, isSubclass(scope, type));
   const shape = { named: type };
-  const copy = reader.read(props ?? {}, shape, prop) ?? reader.standIn(shape);
+  const copy = reader.read(props ?? {}, shape, prop) ?? reader.placeholder(shape);
   report(
     scope,
     reader.problems.filter(({ condition }) => !condition),
   );
-  if (reader.stuck || reader.hasStopped) failNow(scope);
+  if (reader.lacksConstruct || reader.hasStopped) failNow(scope);
   const planChecks = reader.problems.filter(({ condition }) => condition);
   return { copy: copy as Props, planChecks, declared: reader.declared };
 }
@@ -79,12 +79,12 @@ class PropsReader {
   private declaration?: Declaration;
   readonly problems: Problem[] = [];
   /** A required construct is missing, and nothing can stand in for it. */
-  stuck = false;
+  lacksConstruct = false;
   /** A limit is passed, and the rest is not read. */
   hasStopped = false;
   private readonly ancestors = new Set<object>();
   private values = 0;
-  private refusals = 0;
+  private errorCount = 0;
   private isSecret = false;
 
   constructor(
@@ -122,7 +122,7 @@ class PropsReader {
     return copy;
   }
 
-  standIn(shape: Shape): unknown {
+  placeholder(shape: Shape): unknown {
     const cases = casesOf(shape, this.shapes);
     const [first = "string"] = cases;
     if (first === "number") return UNKNOWN.asNumber;
@@ -130,31 +130,32 @@ class PropsReader {
     if (typeof first === "string") return UNKNOWN.asString;
     if ("is" in first) return first.is;
     if ("list" in first) return first.list === "string" ? UNKNOWN.asList : [];
-    if ("instance" in first) this.stuck = true;
+    if ("instance" in first) this.lacksConstruct = true;
     if (!isObjectShape(first)) return {};
     const required = Object.entries(first.fields).filter(([, field]) => field.required);
-    return Object.fromEntries(required.map(([key, field]) => [key, this.standIn(field.shape)]));
+    return Object.fromEntries(required.map(([key, field]) => [key, this.placeholder(field.shape)]));
   }
 
-  private object(value: Record<string, unknown>, shape: ObjectShape, rivals: Shape[], prop: string): object {
+  private object(
+    value: Record<string, unknown>,
+    shape: ObjectShape,
+    alternatives: Shape[],
+    prop: string,
+  ): object {
     const copy: Record<string, unknown> = {};
     const misspelt = new Set<string | undefined>();
     for (const [key, item] of Object.entries(value)) {
       const field = fieldOf(shape, key);
       const path = propPath(prop, key);
       if (item === undefined) continue;
-      if (!field) misspelt.add(this.unknownKey(key, shape, rivals, path));
+      if (!field) misspelt.add(this.unknownKey(key, shape, alternatives, path));
       // Settings files write null for "not set".
       else if (item === null && !casesOf(field.shape, this.shapes).some((option) => fits(null, option)))
         continue;
       else if (field.literal && decidesByToken(item)) {
-        this.refuse(
-          path,
-          "is a token, but it decides which resources exist.",
-          "Give a value that is known at synth.",
-        );
+        this.refuse(path, DECIDES_RESOURCES, "Give a value that is known at synth.");
       } else copy[key] = this.field(item, key, field, path);
-      if (field && !isStandIn(copy[key])) this.problems.push(...checkLimits(path, copy[key], field));
+      if (field && !isPlaceholder(copy[key])) this.problems.push(...checkLimits(path, copy[key], field));
     }
     for (const [key, field] of Object.entries(shape.fields)) {
       if (!field.required || copy[key] !== undefined) continue;
@@ -165,7 +166,7 @@ class PropsReader {
           `Give ${inWords(casesOf(field.shape, this.shapes))}.`,
         );
       }
-      copy[key] = this.standIn(field.shape);
+      copy[key] = this.placeholder(field.shape);
     }
     return Object.fromEntries(Object.entries(copy).filter(([, item]) => item !== undefined));
   }
@@ -199,8 +200,13 @@ class PropsReader {
       this.declared.push({ ...this.declaration, value, prop, inMap });
   }
 
-  private unknownKey(key: string, shape: ObjectShape, rivals: Shape[], path: string): string | undefined {
-    if (rivals.some((rival) => isObjectShape(rival) && fieldOf(rival, key))) {
+  private unknownKey(
+    key: string,
+    shape: ObjectShape,
+    alternatives: Shape[],
+    path: string,
+  ): string | undefined {
+    if (alternatives.some((other) => isObjectShape(other) && fieldOf(other, key))) {
       const [other = ""] = Object.entries(shape.fields).flatMap(([name, { required }]) =>
         required ? [name] : [],
       );
@@ -226,12 +232,12 @@ class PropsReader {
       const hole = value.findIndex((_, index) => !(index in value));
       if (hole >= 0) {
         this.refuse(propPath(prop, hole), "is a hole in the list.", "Give a list with no empty places.");
-        return [this.standIn(items)];
+        return [this.placeholder(items)];
       }
       return Array.from(value, (item, index) => {
         const copy = this.read(item, items, propPath(prop, index));
         this.declare(copy, items, propPath(prop, index), false);
-        return copy === undefined ? this.standIn(items) : copy;
+        return copy === undefined ? this.placeholder(items) : copy;
       });
     }
     const entries = Object.entries(value).flatMap(([key, item]) => {
@@ -275,7 +281,7 @@ class PropsReader {
   }
 
   private refuse(prop: string, cause: string, fix: string): undefined {
-    if (this.refusals++ === MAX_REFUSALS)
+    if (this.errorCount++ === MAX_ERRORS)
       this.stop(prop, "is wrong too, and the props were read no further.", "Correct the problems above.");
     if (!this.hasStopped) this.problems.push(error(prop, cause, fix));
     return undefined;
@@ -293,7 +299,7 @@ function quoteHint(value: number, prop: string): string {
     : " Put it in quotes.";
 }
 
-function isStandIn(value: unknown): boolean {
+function isPlaceholder(value: unknown): boolean {
   // CDKTF cannot reverse a token for a list of numbers.
   if (Array.isArray(value) && typeof value[0] === "number") return false;
   return value !== undefined && isToken(value) && Tokenization.reverse(value).includes(UNKNOWN);
@@ -301,7 +307,7 @@ function isStandIn(value: unknown): boolean {
 
 /** A list or map decides by its length or keys, so its items may still be tokens. */
 function decidesByToken(value: unknown): boolean {
-  if (isStandIn(value)) return false;
+  if (isPlaceholder(value)) return false;
   return isToken(value) || (isPlainObject(value) && holdsToken(Object.keys(value)));
 }
 

@@ -55,3 +55,7 @@ function dropPrefix(name: string, prefix: string): string | undefined {
   if (!name.startsWith(prefix)) return undefined;
   return name.charAt(prefix.length).toLowerCase() + name.slice(prefix.length + 1);
 }
+
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}

@@ -6,13 +6,13 @@ import { stateOf } from "./app-state.js";
  * Gives the key, or the path of the construct, that took it first, or undefined if it was free.
  */
 export function claim(
-  among: IConstruct,
+  scope: IConstruct,
   kind: string,
   name: string,
-  claimant: IConstruct | string,
+  owner: IConstruct | string,
 ): string | undefined {
-  const owners = stateOf(among, `claims of ${kind}`, () => new Map<string, string>());
+  const owners = stateOf(scope, `claims of ${kind}`, () => new Map<string, string>());
   const first = owners.get(name);
-  owners.set(name, first ?? (typeof claimant === "string" ? claimant : claimant.node.path));
+  owners.set(name, first ?? (typeof owner === "string" ? owner : owner.node.path));
   return first;
 }

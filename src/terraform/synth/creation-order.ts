@@ -1,6 +1,7 @@
 import { TerraformStack } from "cdktf";
 import type { IConstruct } from "constructs";
 import { addressOf } from "../address.js";
+import { groupBy } from "../group-by.js";
 import type { DependencyGraph } from "./graph.js";
 
 /** A resource or a data source. */
@@ -88,11 +89,11 @@ export class CreationOrder {
       // Terraform puts a read off only for the resources that its depends_on names itself.
       this.write(waiter, addressOf(waiter)?.startsWith("data.") ? all : short);
     }
-    const entangled = waiters.filter((waiter) => upstream.has(waiter));
-    if (entangled.length === 0) return;
+    const inCycle = waiters.filter((waiter) => upstream.has(waiter));
+    if (inCycle.length === 0) return;
     for (const prerequisite of prerequisites) {
       const before = this.graph.upstreamOf([prerequisite]);
-      for (const waiter of entangled.filter((each) => !before.has(each))) {
+      for (const waiter of inCycle.filter((each) => !before.has(each))) {
         this.graph.addEdge(waiter, prerequisite);
         this.write(waiter, [addressOf(prerequisite) ?? ""]);
       }
@@ -118,14 +119,11 @@ export class CreationOrder {
 
 function byStack<Part extends IConstruct>(parts: readonly Part[]): Map<TerraformStack, Part[]> {
   const sorted = [...new Set(parts)].map((part) => ({ part, path: part.node.path }));
-  const stacks = new Map<TerraformStack, Part[]>();
-  for (const { part } of sorted.sort((a, b) => compare(a.path, b.path))) {
-    const stack = TerraformStack.of(part);
-    const here = stacks.get(stack);
-    if (here) here.push(part);
-    else stacks.set(stack, [part]);
-  }
-  return stacks;
+  sorted.sort((a, b) => compare(a.path, b.path));
+  return groupBy(
+    sorted.map(({ part }) => part),
+    (part) => TerraformStack.of(part),
+  );
 }
 
 function compare(a: string, b: string): number {

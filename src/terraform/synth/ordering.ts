@@ -28,10 +28,10 @@ export function orderAfter(waiter: Waiter, dependencies: readonly (Dependency | 
   const stack = TerraformStack.of(waiter);
   const addresses = new Set(waiter.dependsOn);
   for (const dependency of dependencies.filter((each) => each !== undefined)) {
-    const home = dependency.node.scopes.findLast(TerraformStack.isStack);
+    const otherStack = dependency.node.scopes.findLast(TerraformStack.isStack);
     const address = addressOf(dependency);
-    if (home === undefined) for (const part of dependables(dependency)) orderStacks(waiter, part);
-    else if (home !== stack) orderStacks(waiter, dependency);
+    if (otherStack === undefined) for (const part of dependables(dependency)) orderStacks(waiter, part);
+    else if (otherStack !== stack) orderStacks(waiter, dependency);
     else if (address === undefined) waitersOf(dependency, waiter).push(waiter);
     else if (dependency !== waiter) addresses.add(address);
   }
@@ -56,8 +56,8 @@ function waitersOf(construct: IConstruct, first: Waiter): Waiter[] {
 }
 
 function orderStacks(waiter: Waiter, dependency: IConstruct): void {
-  const [stack, home] = [TerraformStack.of(waiter), TerraformStack.of(dependency)];
-  if (!home.dependsOn(stack)) return stack.addDependency(home);
-  const cause = `names ${dependency.node.path}, which is in the stack ${home.node.id}, which itself waits for this stack.`;
+  const [stack, otherStack] = [TerraformStack.of(waiter), TerraformStack.of(dependency)];
+  if (!otherStack.dependsOn(stack)) return stack.addDependency(otherStack);
+  const cause = `names ${dependency.node.path}, which is in the stack ${otherStack.node.id}, which itself waits for this stack.`;
   record(waiter.node.scope ?? waiter, error("dependsOn", cause, "Move one of them."));
 }

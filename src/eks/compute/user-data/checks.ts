@@ -1,9 +1,10 @@
 import { tf } from "../../../terraform/expressions/expression.js";
 import { checkPattern } from "../../../terraform/props/limits.js";
 import { atPlan, error, propPath, withoutEffect, type Problems } from "../../../terraform/problem.js";
-import { holdsToken, isToken, known, splitAtTokens } from "../../../terraform/expressions/tokens.js";
-import { yamlFault } from "../../../terraform/expressions/yaml.js";
+import { holdsToken, isToken, known, replaceTokens } from "../../../terraform/expressions/tokens.js";
+import { yamlError } from "../../../terraform/expressions/yaml.js";
 import type { AmiFamily } from "../ami.js";
+import { parseToml } from "../../../terraform/expressions/toml.js";
 import type { JoinDetails, UserDataOptions } from "./options.js";
 import { NODE_CONFIG_TYPE, renderUserData } from "./render.js";
 
@@ -15,7 +16,7 @@ type UserDataProp = (typeof USER_DATA_PROPS)[number];
 /** EC2's limit, before base64. */
 const MAX_BYTES = 16_384;
 
-/** No real cluster's details are shorter than these, or more than `JOIN_SLACK` bytes longer. */
+/** No real cluster's details are shorter than these, or more than `JOIN_MARGIN` bytes longer. */
 const SHORTEST_JOIN: JoinDetails = {
   name: "a",
   endpoint: "https://a",
@@ -24,7 +25,7 @@ const SHORTEST_JOIN: JoinDetails = {
   serviceCidr: "10.0.0.0/16",
   dnsIps: "[]",
 };
-const JOIN_SLACK = 1024;
+const JOIN_MARGIN = 1024;
 
 const SCRIPT_FAMILY = {
   reads: SCRIPTS,
@@ -58,8 +59,8 @@ export function* checkUserData(family: AmiFamily, options: UserDataOptions, join
   const unread = [...(hasTemplate ? [] : SCRIPTS), ...PARTS].filter((prop) => !reads.includes(prop));
   yield* withoutEffect(options, unread, `on ${name}`, fix);
   if (!joins) {
-    const wayOut = "Set enableBootstrapUserData and amiId, or move it to a prop that runs before that step.";
-    yield* withoutEffect(options, needsJoin(family, options), "while EKS joins the node", wayOut);
+    const advice = "Set enableBootstrapUserData and amiId, or move it to a prop that runs before that step.";
+    yield* withoutEffect(options, needsJoin(family, options), "while EKS joins the node", advice);
   }
   if (family === "al2023") yield* checkParts(options);
   if (hasTemplate) return;
@@ -75,18 +76,15 @@ export function* checkUserDataSize(
   encoded: string,
 ): Problems {
   const text = renderUserData({ family, options, join: joins ? SHORTEST_JOIN : undefined });
-  const bytes = Buffer.byteLength(
-    splitAtTokens(text)
-      .filter((_, place) => place % 2 === 0)
-      .join(""),
-  );
+  const bytes = Buffer.byteLength(replaceTokens(text, ""));
   const sizeOf = (name: UserDataProp): number => JSON.stringify(options[name] ?? "").length;
   const largest = USER_DATA_PROPS.reduce((best, name) => (sizeOf(name) > sizeOf(best) ? name : best));
   const cause = `takes the user data past EC2's limit of ${MAX_BYTES} bytes.`;
   const fix = "Shorten it, or keep the long part in S3 and download it at boot.";
-  const isOpen = USER_DATA_PROPS.some((name) => holdsToken(options[name])) || options.userDataTemplatePath;
+  const hasUnknownSize =
+    USER_DATA_PROPS.some((name) => holdsToken(options[name])) || options.userDataTemplatePath;
   if (bytes > MAX_BYTES) yield error(largest, cause, fix);
-  else if (isToken(encoded) && (isOpen || bytes > MAX_BYTES - JOIN_SLACK))
+  else if (isToken(encoded) && (hasUnknownSize || bytes > MAX_BYTES - JOIN_MARGIN))
     yield atPlan(tf`length(trim(${encoded}, "=")) <= ${Math.ceil((MAX_BYTES * 4) / 3)}`, largest, cause, fix);
 }
 
@@ -117,28 +115,27 @@ function* checkParts(options: UserDataOptions): Problems {
           "Keep it on one line.",
         );
       if (part.contentType !== NODE_CONFIG_TYPE || isToken(part.content)) continue;
-      const fault = yamlFault(part.content);
-      if (fault) yield notParsed(propPath(name, index, "content"), "YAML", fault, "Correct the NodeConfig.");
+      const failure = yamlError(part.content);
+      if (failure)
+        yield notParsed(propPath(name, index, "content"), "YAML", failure, "Correct the NodeConfig.");
     }
   }
 }
 
 function* checkToml(options: UserDataOptions, joins: boolean): Problems {
   if (known(options.bootstrapExtraArgs) === undefined) return;
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most programs never need it
-  const toml = require("smol-toml") as { parse(text: string, options: object): unknown };
   try {
     const text = renderUserData({ family: "bottlerocket", options, join: joins ? SHORTEST_JOIN : undefined });
-    toml.parse(text, { integersAsBigInt: "asNeeded" });
-  } catch (fault) {
+    parseToml(text);
+  } catch (failure) {
     const table = joins
       ? " The text goes on in [settings.kubernetes], so put that table's keys first, with no header."
       : "";
-    yield notParsed("bootstrapExtraArgs", "TOML", fault as Error, `Give Bottlerocket's settings.${table}`);
+    yield notParsed("bootstrapExtraArgs", "TOML", failure as Error, `Give Bottlerocket's settings.${table}`);
   }
 }
 
-function notParsed(prop: string, format: string, fault: Error, fix: string): ReturnType<typeof error> {
-  const [reason = ""] = fault.message.replace(/^Invalid TOML document: /, "").split(/:?\n/);
+function notParsed(prop: string, format: string, failure: Error, fix: string): ReturnType<typeof error> {
+  const [reason = ""] = failure.message.replace(/^Invalid TOML document: /, "").split(/:?\n/);
   return error(prop, `is not ${format}: ${reason}.`, fix);
 }

@@ -1,12 +1,10 @@
-// The log group and the queue that an add-on's definition asks for.
 import { CloudwatchLogGroup } from "@cdktf/provider-aws/lib/cloudwatch-log-group/index.js";
-import type { SqsQueue } from "@cdktf/provider-aws/lib/sqs-queue/index.js";
-import { createEventRules, eventQueue } from "../aws/event-queue.js";
 import { derivedName, resourceName, type NameRule } from "../aws/names.js";
 import { isExisting } from "../aws/options.js";
 import type { AwsSite } from "../aws/site.js";
-import type { AddonLogProps, AddonQueueProps } from "./addon-props.js";
-import type { AddonContext, AddonQueue } from "./definition.js";
+import { checkLogGroup } from "../aws/logs.js";
+import type { AddonLogProps } from "./addon-props.js";
+import type { AddonContext } from "./definition.js";
 
 const LOG_GROUP_NAME: NameRule = {
   kind: "log group",
@@ -26,6 +24,7 @@ export function createLogGroup(
     const name = options.existing;
     return { name, arn: `arn:${site.partition}:logs:${site.regionName}:${site.accountId}:log-group:${name}` };
   }
+  site.check(checkLogGroup("cloudwatchLogGroup", options));
   const isNamed = options.name !== undefined || options.useNamePrefix === false;
   const fallback = derivedName("cluster.name", isNamed ? defaultPrefix.replace(/-$/, "") : defaultPrefix);
   const separator = isNamed ? "-" : "";
@@ -39,25 +38,4 @@ export function createLogGroup(
     tags: site.tags(options.tags),
   });
   return { name: resource.name, arn: resource.arn, resource };
-}
-
-/** An existing queue is expected to have its rules. */
-export function createQueue(
-  site: AwsSite,
-  { props, cluster }: AddonContext,
-  { name, rules, targetId }: AddonQueue,
-): NonNullable<AddonContext["queue"]> & { resource?: SqsQueue } {
-  const { queue: options = {} } = props as AddonQueueProps;
-  const defaultName = derivedName("cluster.name", name);
-  const made = eventQueue(site, {
-    id: "events",
-    options,
-    defaultName,
-    encryptionWarning: "queue-encryption",
-  });
-  if (made.queue)
-    createEventRules(site, "events", made.queue, { rules, targetId, clusterName: cluster.name });
-  const url =
-    made.queue?.url ?? `https://sqs.${site.regionName}.${site.dnsSuffix}/${site.accountId}/${made.name}`;
-  return { arn: made.arn, url, resource: made.queue };
 }

@@ -23,7 +23,7 @@ export interface InstanceChoice {
   readonly prop: string;
   /** Those that the table has. They are read one by one, since a pool may allow nearly all. */
   readonly all: () => Iterable<InstanceType>;
-  /** Whether the program names each one, so that one misfit is a mistake. Otherwise only all together are. */
+  /** Whether the program names each one, so that one unsuitable type is a mistake. Otherwise it takes all of them. */
   readonly isNamed: boolean;
   /** False if it may also launch types that the table lacks. */
   readonly isComplete: boolean;
@@ -62,8 +62,8 @@ export interface NodeRole {
   readonly morePolicies?: readonly string[];
 }
 
-/** Instances that are launched alike. */
-export interface Machines {
+/** How the instances of a node group, a Fargate profile or a node class are launched. */
+export interface LaunchSpec {
   readonly kind: "managed" | "self-managed" | "fargate" | "node-class" | "auto-mode";
   /** The construct whose props the paths below start from. */
   readonly scope: IConstruct;
@@ -80,7 +80,7 @@ export interface Machines {
   /** Undefined if a template or a file holds it. */
   readonly userData?: readonly UserDataPart[];
   /** Whether EKS or Karpenter adds the step that joins the cluster. */
-  readonly isJoinedForIt?: boolean;
+  readonly getsBootstrapStep?: boolean;
   /** A class's own setting. Otherwise it is read from the user data. */
   readonly maxPods?: Setting<number>;
   readonly podsPerCore?: number;
@@ -94,14 +94,14 @@ export interface Machines {
   readonly sharesRoleWithPods?: boolean;
 }
 
-/** The type that shows a mistake: any of those that are named, or else the first if all have the fault. */
-export function misfit(
+/** A type to report: any unsuitable one if the program names its types, or else the first if all are unsuitable. */
+export function findUnsuitable(
   { all, isNamed, isComplete }: InstanceChoice,
-  hasFault: (type: InstanceType) => boolean,
+  isUnsuitable: (type: InstanceType) => boolean,
 ): InstanceType | undefined {
   let first: InstanceType | undefined;
   for (const type of all()) {
-    if (hasFault(type) === isNamed) return isNamed ? type : undefined;
+    if (isUnsuitable(type) === isNamed) return isNamed ? type : undefined;
     first ??= type;
   }
   return isNamed || !isComplete ? undefined : first;

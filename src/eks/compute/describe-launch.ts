@@ -7,7 +7,7 @@ import { isToken } from "../../terraform/expressions/tokens.js";
 import { propPath } from "../../terraform/problem.js";
 import { clusterState } from "../cluster/registry.js";
 import { namedTypes } from "../nodes/instance-choice.js";
-import type { Image, Machines, NodeRole, Selection, UserDataPart } from "../nodes/machines.js";
+import type { Image, LaunchSpec, NodeRole, Selection, UserDataPart } from "../nodes/launch-spec.js";
 import { podDeviceOf } from "../nodes/register.js";
 import { byIds } from "../nodes/selections.js";
 import { amiArchitecture, amiFamily, DEFAULT_AMI_TYPE } from "./ami.js";
@@ -28,7 +28,7 @@ interface Group {
 /** What EKS launches for a managed group that names no type. */
 const EKS_DEFAULT_TYPE = "t3.medium";
 
-export function managedMachines(props: EksManagedNodeGroupProps, group: Group): Machines {
+export function managedLaunchSpec(props: EksManagedNodeGroupProps, group: Group): LaunchSpec {
   const common = describe(props, group);
   const { instanceTypes = isExisting(props.launchTemplate) ? undefined : [EKS_DEFAULT_TYPE], diskSize } =
     props;
@@ -37,12 +37,12 @@ export function managedMachines(props: EksManagedNodeGroupProps, group: Group): 
     ...common,
     kind: "managed",
     types: instanceTypes && namedTypes("instanceTypes", instanceTypes),
-    isJoinedForIt: props.amiId === undefined,
+    getsBootstrapStep: props.amiId === undefined,
     ...(diskSize !== undefined && { disks: [{ device, sizeGiB: { prop: "diskSize", value: diskSize } }] }),
   };
 }
 
-export function selfManagedMachines(props: SelfManagedNodeGroupProps, group: Group): Machines {
+export function selfManagedLaunchSpec(props: SelfManagedNodeGroupProps, group: Group): LaunchSpec {
   const overrides = props.mixedInstancesPolicy?.launchTemplate?.override ?? [];
   const isOwn = !isExisting(props.launchTemplate);
   const own =
@@ -62,7 +62,7 @@ export function selfManagedMachines(props: SelfManagedNodeGroupProps, group: Gro
   };
 }
 
-function describe(props: Props, { scope, nodes, role, template }: Group): Omit<Machines, "kind"> {
+function describe(props: Props, { scope, nodes, role, template }: Group): Omit<LaunchSpec, "kind"> {
   const { cluster, networkInterfaces = [], placement, launchTemplate } = props;
   const isOwn = !isExisting(launchTemplate);
   return {
