@@ -30,6 +30,21 @@ const examples = PAGES.flatMap(({ path, text }) =>
     }),
 );
 
+/** The stack that the guide starts from, after each of its `diff` blocks. */
+function guideProgram(): string {
+  const guide = PAGES.find(({ path }) => path === "docs/guide.md")!;
+  let code = readFileSync(join(PROJECT_ROOT, "stacks/karpenter.ts"), "utf8");
+  for (const [, , language, diff = ""] of guide.text.matchAll(CODE_BLOCK)) {
+    if (language !== "diff") continue;
+    const [before, after] = [/^\+.*\n|^./gm, /^-.*\n|^./gm].map((marks) => diff.replace(marks, ""));
+    if (!code.includes(before)) throw new Error(`The guide changes lines that the stack lacks:\n${before}`);
+    code = code.replace(before, after);
+  }
+  return `${code}import { App } from "cdktf"; const app = new App(); new KarpenterStack(app, "guide"); app.synth();`;
+}
+
+examples.push({ place: "docs/guide.md", file: join(folder, "guide.ts"), code: guideProgram() });
+
 let program: ts.Program;
 
 beforeAll(() => {

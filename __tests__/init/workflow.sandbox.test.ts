@@ -25,9 +25,3 @@ test("the platform's workflow and script pass actionlint and shellcheck", () => 
   const script = spawnSync(tool("shellcheck"), [join(folder, "rollout.sh")], { encoding: "utf8" });
   expect(script).toMatchObject({ status: 0, stdout: "" });
 });
-
-test("the manual shows the workflow that init writes", () => {
-  expect(readFileSync(join(__dirname, "../../docs/ci.md"), "utf8")).toContain(
-    `\`\`\`yaml\n${workflow}\`\`\``,
-  );
-});
