@@ -1,3 +1,6 @@
+import { mkdtempSync, readdirSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { DataAwsRegion } from "@cdktf/provider-aws/lib/data-aws-region/index.js";
 import { IamRole } from "@cdktf/provider-aws/lib/iam-role/index.js";
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
@@ -177,4 +180,15 @@ describe("synthStack", () => {
     ]);
     expect(consumer).toHaveDataSource("terraform_remote_state");
   });
+});
+
+it("a matcher leaves nothing in the working folder", () => {
+  const [home, empty] = [process.cwd(), mkdtempSync(join(tmpdir(), "matchers-"))];
+  process.chdir(empty);
+  try {
+    expect(json).toHaveResourceWithProperties(SqsQueue, { name: "jobs" });
+  } finally {
+    process.chdir(home);
+  }
+  expect(readdirSync(empty)).toEqual([]);
 });

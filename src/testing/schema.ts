@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { App, TerraformStack } from "cdktf";
-import type { Construct } from "constructs";
+import { TerraformStack } from "cdktf";
+import { RootConstruct, type Construct } from "constructs";
 import { distance } from "fastest-levenshtein";
 import { Manifest } from "../../.gen/providers/kubectl/manifest/index.js";
 import { KubectlProvider } from "../../.gen/providers/kubectl/provider/index.js";
@@ -93,7 +93,8 @@ export function checkProperties(
   properties: object,
   elements: readonly unknown[],
 ): void {
-  const scratch = new TerraformStack(new App({ outdir: ".", stackTraces: false }), "scratch");
+  // An App would create its output folder.
+  const scratch = new TerraformStack(new RootConstruct(), "scratch");
   checkBlock(new binding(scratch, "element", {}), type, properties, elements, META_ARGUMENTS);
 }
 
