@@ -1,4 +1,4 @@
-const NOTICE = "<!-- Written by `npm run generate` from the doc comments in src/. Do not edit. -->";
+const NOTICE = "<!-- Written by `npm run generate` from the source. Do not edit. -->";
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
