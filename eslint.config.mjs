@@ -11,7 +11,7 @@ const LAYERS = {
   evaluation: [],
   testing: ["terraform", "evaluation"],
   aws: ["terraform"],
-  network: ["terraform", "aws"],
+  network: ["terraform", "aws", "versions"],
   rke2: ["terraform", "aws", "versions"],
   eks: ["terraform", "aws", "versions", "scheduling"],
   kubernetes: ["terraform", "aws", "versions", "scheduling", "eks"],
@@ -23,7 +23,7 @@ const LAYERS = {
   "commands/upgrade": ["versions"],
   "commands/findings": ["commands/state"],
   "commands/review": ["versions", "commands/state", "commands/findings"],
-  "commands/preflight": ["commands/state", "commands/findings", "commands/review"],
+  "commands/preflight": ["versions", "commands/state", "commands/findings", "commands/review"],
   "commands/migrate": [
     "terraform",
     "evaluation",

@@ -394,6 +394,17 @@ describe("permissions and keys", () => {
       [role("n"), change(INLINE, inline("s3:*", "ec2:CreateFleet"), inline("ec2:Create*"))],
       [],
     ],
+    ...(
+      [
+        ["ec2:*Create*", []],
+        ["ec2:Create?leet", []],
+        ["ec2:*Fleet*Request", LOST],
+      ] as const
+    ).map(([action, rules]): Case => [
+      `a controller's action becomes ${action}`,
+      [role("n"), change(INLINE, inline("ec2:CreateFleet"), inline(action))],
+      [...rules],
+    ]),
     [
       "a controller's policy is emptied",
       [role("n"), change(INLINE, inline("ec2:CreateFleet"), inline("ec2:Describe*"))],

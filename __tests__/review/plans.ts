@@ -1,5 +1,5 @@
 import { run } from "../../src/cli/run.js";
-import type { Finding } from "../../src/commands/review/finding.js";
+import type { Finding } from "../../src/commands/findings/finding.js";
 import { fileOf } from "../state/files.js";
 
 interface Reviewed {

@@ -124,7 +124,7 @@ export interface AddonFacts {
   readonly needs?: readonly AddonNeed[];
   /** The chart of its CRDs. @default none */
   readonly crdChart?: CrdChart;
-  /** Makes synth warn that the chart's makers have stopped mending it. @default it is kept up */
+  /** Makes synth warn that the chart is no longer maintained. @default it is maintained */
   readonly retired?: { readonly since: string; readonly fix: string };
   /** The add-on's own props, by name. @default none @literal */
   readonly props?: Readonly<Record<string, PropDeclaration>>;

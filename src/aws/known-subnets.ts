@@ -39,9 +39,6 @@ export interface KnownSubnet {
 /** A zone's name starts like a region's ("eu-"), and its id does not ("euw1-"). */
 export const ZONE_NAME = /^[a-z]+-/;
 
-/** EKS refuses a control plane in these zones. */
-export const ZONES_WITHOUT_EKS = ["cac1-az3", "use1-az3", "usw1-az2"];
-
 function subnetsOf(scope: IConstruct): Map<string, KnownSubnet> {
   return stateOf(scope.node.root, "subnets", () => new Map<string, KnownSubnet>());
 }

@@ -39,3 +39,12 @@ export function checkOneStandardInput(paths: readonly string[]): void {
   if (paths.filter((path) => path === "-").length > 1)
     throw new Error("Only one file can come from standard input (-). Give the others by their paths.");
 }
+
+/** The files of `--state`, among whose clusters `--cluster` chooses. */
+export function statePaths(args: Arguments): readonly string[] {
+  const paths = args.values("state");
+  if (paths.length === 0 && args.value("cluster"))
+    throw new Error("--cluster has no effect without --state.");
+  checkOneStandardInput(paths);
+  return paths;
+}

@@ -8,6 +8,7 @@ import { fileLabel } from "../commands/state/json-file.js";
 import { readState } from "../commands/state/state.js";
 import type { Arguments, Command, Outcome } from "./command.js";
 import { wrap } from "./wrap.js";
+import { section } from "./section.js";
 
 export const command: Command = {
   usage: `Usage: cdktf-aws-clusters migrate --state OLD.tfstate --stack cdktf.out/stacks/NAME --out FILE
@@ -76,8 +77,6 @@ function asText(report: MigrationReport, out: string): string {
   const { paired, created, forgotten, untouched, updates, findings } = report;
   const errors = findings.filter(isError);
   const warnings = findings.filter((finding) => !isError(finding));
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? [[`${title}:`, ...lines.map((line) => line.replace(/^/gm, "  "))].join("\n")] : [];
   const destroyed = errors.filter(({ kind }) => kind === "destroy" || kind === "ambiguous");
   return [
     ...section(

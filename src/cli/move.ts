@@ -4,6 +4,7 @@ import { readStack, stackFile } from "../commands/migrate/stack/stack.js";
 import { type MovePlan, planMove } from "../commands/move/plan.js";
 import { States } from "../commands/move/states.js";
 import type { Command, Outcome } from "./command.js";
+import { section } from "./section.js";
 
 export const command: Command = {
   usage: `Usage: cdktf-aws-clusters move --from cdktf.out/stacks/A --to cdktf.out/stacks/B [--apply]
@@ -59,8 +60,6 @@ Exit codes: 0 fine, 1 a resource is in neither stack or in both states, 2 bad us
 };
 
 function asText({ moving, copied, abandoned, conflicts }: MovePlan, backups: string | undefined): string {
-  const section = (title: string, addresses: readonly string[]): string[] =>
-    addresses.length > 0 ? [[title, ...addresses.map((address) => `  ${address}`)].join("\n")] : [];
   const all = [...moving, ...copied];
   const next = (): string => {
     if (conflicts.length > 0) return "Nothing was moved.";
@@ -69,13 +68,13 @@ function asText({ moving, copied, abandoned, conflicts }: MovePlan, backups: str
     return all.length > 0 ? "Nothing was changed. Run this again with --apply." : "There is nothing to move.";
   };
   return [
-    ...section(backups ? "Moved:" : "Would move:", all),
+    ...section(backups ? "Moved" : "Would move", all),
     ...section(
-      "In neither stack, so a deploy of the first would destroy them. If their construct has another path now, give it movedFrom:",
+      "In neither stack, so a deploy of the first would destroy them. If their construct has another path now, give it movedFrom",
       abandoned,
     ),
     ...section(
-      "The second state has other resources at these addresses. Take one of each out of its state with terraform state rm:",
+      "The second state has other resources at these addresses. Take one of each out of its state with terraform state rm",
       conflicts,
     ),
     next(),

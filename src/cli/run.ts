@@ -68,7 +68,7 @@ function overview(): string {
   ].join("\n");
 }
 
-/** Bad input is a plain `Error`. The engine's own kinds are faults of ours, which need their stack. */
+/** Bad input is a plain `Error`. A `TypeError` or a `RangeError` is a bug in this package, so its stack is printed. */
 function describe(error: unknown): string {
   if (error instanceof TypeError || error instanceof RangeError) return error.stack ?? error.message;
   return error instanceof Error ? error.message : String(error);

@@ -3,7 +3,7 @@ import { readState } from "../commands/state/state.js";
 import { planRke2Upgrade } from "../commands/upgrade/rke2.js";
 import type { UpgradePlan } from "../commands/upgrade/types.js";
 import { compareVersions, minorsBetween } from "../versions/version.js";
-import { checkOneStandardInput } from "./arguments.js";
+import { statePaths } from "./arguments.js";
 import type { Arguments } from "./command.js";
 
 const RELEASE = /^v?1\.\d{1,3}(\.\d{1,3}(-[a-z0-9]+)?(\+rke2r\d+)?)?$/;
@@ -34,10 +34,8 @@ export function rke2Upgrade(args: Arguments): UpgradePlan | undefined {
 }
 
 function deployedNodes(args: Arguments): Rke2Node[] {
-  const paths = args.values("state");
+  const paths = statePaths(args);
   const name = args.value("cluster");
-  if (paths.length === 0 && name) throw new Error("--cluster has no effect without --state.");
-  checkOneStandardInput(paths);
   const all = [...rke2Clusters(paths.map(readState)).values()];
   const names = all.map((nodes) => nameOf(nodes));
   const chosen = all.filter((_, index) => name === undefined || names[index] === name);

@@ -9,7 +9,7 @@ import {
 import { planUpgrade } from "../commands/upgrade/upgrade.js";
 import { karpenterMismatch } from "../versions/karpenter.js";
 import { minorOf, parseVersion, plainVersion } from "../versions/version.js";
-import { checkOneStandardInput } from "./arguments.js";
+import { statePaths } from "./arguments.js";
 import type { Arguments, Command, Outcome } from "./command.js";
 import { rke2Upgrade } from "./upgrade-rke2.js";
 import { wrap } from "./wrap.js";
@@ -48,10 +48,7 @@ Exit codes: 0 there are safe steps, 1 there are none, 2 bad usage or input.`,
 };
 
 function deployedOf(args: Arguments): Deployed | undefined {
-  const paths = args.values("state");
-  if (paths.length === 0 && args.value("cluster"))
-    throw new Error("--cluster has no effect without --state.");
-  checkOneStandardInput(paths);
+  const paths = statePaths(args);
   return paths.length === 0 ? undefined : deployedVersions(paths.map(readState), args.value("cluster"));
 }
 

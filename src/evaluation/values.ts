@@ -1,3 +1,5 @@
+import { parseDocument } from "yaml";
+
 /** A value that cannot be worked out from the stack and the old state. */
 export class Unknown {
   constructor(
@@ -25,8 +27,6 @@ export function contentOf(value: unknown): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports
-    const { parseDocument } = require("yaml") as typeof import("yaml");
     const document = parseDocument(text, { uniqueKeys: false, logLevel: "silent" });
     return document.errors.length > 0 ? undefined : document.toJS({ maxAliasCount: -1 });
   }

@@ -19,7 +19,7 @@ import { checkGitOps, CONTROLLER, describeCharts, installCharts, type Settled } 
 import type { Ec2NodeClassSpec } from "./objects/node-class-spec.js";
 import type { NodePoolSpec } from "./objects/node-pool-spec.js";
 import { newObject, Objects, type KarpenterObject } from "./objects/objects.js";
-import { hasOnlyEndpoints, watchController } from "./controller/surroundings.js";
+import { hasOnlyEndpoints, watchController } from "./controller/cluster-checks.js";
 import type { DisabledKarpenterProps, KarpenterProps } from "./props.js";
 import { resourcesOf, type KarpenterResources } from "./controller/resources.js";
 import { SHAPES } from "./shapes.generated.js";

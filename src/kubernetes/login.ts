@@ -34,13 +34,13 @@ export interface ExecOptions {
 
 /** Logs in by a command. No token reaches the state. */
 export interface ExecLogin extends ExecOptions {
-  /** Chooses this way in. */
+  /** Selects this login method. */
   readonly method: "exec";
 }
 
 /** Logs in by a token, which lasts 15 minutes and is stored in the state. */
 export interface TokenLogin {
-  /** Chooses this way in. */
+  /** Selects this login method. */
   readonly method: "token";
   /**
    * The bearer token.
@@ -53,7 +53,7 @@ export interface TokenLogin {
 
 /** Logs in by a kubeconfig file, which also gives the endpoint. */
 export interface KubeconfigLogin {
-  /** Chooses this way in. */
+  /** Selects this login method. */
   readonly method: "kubeconfig";
   /**
    * The file. Terraform runs in the stack's output folder, so give an absolute path, or a `Kubeconfig`'s `path`.

@@ -1,12 +1,9 @@
 import type { StateResource } from "../commands/state/state.js";
+import { INSTANCE_KEY, withoutKeys } from "../commands/state/syntax.js";
 
-const KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
-const STEP = new RegExp(`[^.[]+|${KEY.source}`, "g");
+export { withoutKeys };
 
-/** An address as the configuration has it: `module.a["x"].aws_vpc.this[0]` gives `module.a.aws_vpc.this`. */
-export function withoutKeys(address: string): string {
-  return address.replace(KEY, "");
-}
+const STEP = new RegExp(`[^.[]+|${INSTANCE_KEY.source}`, "g");
 
 /** Whether an address is that of a resource or an instance of one, as opposed to a module's or none. */
 function isResourceAddress(address: string): boolean {
@@ -17,7 +14,7 @@ function isResourceAddress(address: string): boolean {
 export function withQuotedKeys(address: string): string {
   return address
     .trim()
-    .replace(new RegExp(`${KEY.source}|\\[([^\\]]+)\\]`, "g"), (key, bare?: string) =>
+    .replace(new RegExp(`${INSTANCE_KEY.source}|\\[([^\\]]+)\\]`, "g"), (key, bare?: string) =>
       bare === undefined ? key : `[${JSON.stringify(bare)}]`,
     );
 }

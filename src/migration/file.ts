@@ -83,8 +83,8 @@ export function readMigrationFile(path: string): MigrationFile {
     throw new Error(
       `${path} has format ${format}, and this library reads ${FORMAT}. Update cdktf-aws-clusters.`,
     );
-  const stranger = Object.keys(blocks).find((key) => key !== "provider" && !Object.hasOwn(FIELDS, key));
-  if (stranger !== undefined) throw refuse(`has the unknown key ${JSON.stringify(stranger)}`);
+  const unknown = Object.keys(blocks).find((key) => key !== "provider" && !Object.hasOwn(FIELDS, key));
+  if (unknown !== undefined) throw refuse(`has the unknown key ${JSON.stringify(unknown)}`);
   for (const [kind, fields] of Object.entries(FIELDS)) {
     if (!Array.isArray(blocks[kind] ?? [])) throw refuse(`is damaged at ${kind}`);
     const index = listOf(blocks[kind])

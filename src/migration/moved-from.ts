@@ -20,9 +20,9 @@ export function movedFrom(construct: IConstruct, formerPath: string): void {
   const problems = [...checkPath(construct, formerPath)];
   report(construct, problems);
   if (problems.some(({ warningId }) => warningId === undefined)) return;
-  const home = sharedScope(construct);
+  const shared = sharedScope(construct);
   const renames =
-    (home.node.tryFindChild("renames") as StackRenames | undefined) ?? new StackRenames(home, "renames");
+    (shared.node.tryFindChild("renames") as StackRenames | undefined) ?? new StackRenames(shared, "renames");
   renames.add(construct, formerPath.split("/"));
 }
 

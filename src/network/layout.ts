@@ -21,8 +21,6 @@ export interface Layout {
   readonly cidr: string;
   /** Its prefix length, or 16 if synth does not know it. */
   readonly bits: number;
-  /** True when the blocks of the public, private and intra subnets are computed from `cidr`. */
-  readonly isComputed: boolean;
   /** The kinds of subnet whose blocks are computed. */
   readonly computedKinds: readonly SubnetKind[];
   readonly zones: number;
@@ -55,7 +53,6 @@ export function layoutOf(props: VpcProps, cidr: string): Layout {
   return {
     cidr,
     bits,
-    isComputed,
     computedKinds,
     zones,
     blocks,

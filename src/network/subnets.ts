@@ -1,11 +1,12 @@
 import { DataAwsAvailabilityZones } from "@cdktf/provider-aws/lib/data-aws-availability-zones/index.js";
 import { Subnet } from "@cdktf/provider-aws/lib/subnet/index.js";
 import type { TerraformResource } from "cdktf";
-import { recordSubnet, ZONE_NAME, ZONES_WITHOUT_EKS } from "../aws/known-subnets.js";
+import { recordSubnet, ZONE_NAME } from "../aws/known-subnets.js";
 import type { AwsSite } from "../aws/site.js";
 import type { Tags } from "../aws/tags.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { isToken, known } from "../terraform/expressions/tokens.js";
+import { ZONES_WITHOUT_EKS } from "../versions/eks.js";
 import { ipv6Bits } from "./ipam.js";
 import {
   byKind,

@@ -61,14 +61,14 @@ export function* checkLoadBalancerSubnets(scope: IConstruct, props: Rke2ClusterP
 function* checkNames({ clusterName, uniqueSuffix = true, names = {} }: Rke2ClusterProps): Problems {
   yield* checkPattern("clusterName", clusterName, HYPHENATED, HYPHENATED_RULE);
   if (isToken(clusterName)) {
-    // Only a name that synth knows can be shortened. After the load balancer, the snapshot bucket has least room.
-    const room =
+    // Only a name that synth knows can be shortened. After the load balancer, the snapshot bucket has the lowest limit.
+    const maxLength =
       (names.loadBalancer === undefined ? LOAD_BALANCER_STEM : 48) - (uniqueSuffix ? SUFFIX_LENGTH + 1 : 0);
     const fix = "Shorten it, or give it as plain text, from which shorter names are derived.";
     yield atPlan(
-      tf`length(${clusterName}) <= ${room}`,
+      tf`length(${clusterName}) <= ${maxLength}`,
       "clusterName",
-      `is a token of over ${room} characters.`,
+      `is a token of over ${maxLength} characters.`,
       fix,
     );
   }

@@ -34,16 +34,22 @@ export function fullName({ cluster, suffix, pool }: Stem): string {
 }
 
 /**
- * The Terraform module's name, where that fits in `room` characters before the tail and AWS does not reserve
- * its start. Otherwise the stem's start, a hash of all of it, and the suffix, in `shortRoom` characters.
+ * The Terraform module's name, where that fits in `maxLength` characters before the tail and AWS does not reserve
+ * its start. Otherwise the stem's start, a hash of all of it, and the suffix, in `maxShortened` characters.
  */
-function derive(stem: Stem, tail: string, room: number, reserved?: RegExp, shortRoom = room): string {
+function derive(
+  stem: Stem,
+  tail: string,
+  maxLength: number,
+  reserved?: RegExp,
+  maxShortened = maxLength,
+): string {
   const spelled = fullName({ ...stem, suffix: stem.suffix && "x".repeat(SUFFIX_LENGTH) });
-  const fits = spelled.length <= room && !reserved?.test(spelled + tail);
+  const fits = spelled.length <= maxLength && !reserved?.test(spelled + tail);
   if (fits || isToken(spelled)) return fullName(stem) + tail;
   const whole = fullName({ ...stem, suffix: undefined });
   const hash = createHash("sha256").update(`${stem.cluster}/${stem.pool ?? ""}`);
-  const headLength = shortRoom - HASH_LENGTH - (stem.suffix ? SUFFIX_LENGTH + 1 : 0);
+  const headLength = maxShortened - HASH_LENGTH - (stem.suffix ? SUFFIX_LENGTH + 1 : 0);
   // Every reserved start has a hyphen.
   const head = whole.replaceAll("-", "").slice(0, headLength);
   return fullName({ cluster: head + hash.digest("hex").slice(0, HASH_LENGTH), suffix: stem.suffix }) + tail;

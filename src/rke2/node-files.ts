@@ -39,14 +39,14 @@ export function nodeUserData(props: Rke2NodeProps, cluster: Rke2ClusterData, own
       { path: `${CONFIG_FOLDER}/config.yaml.d/90-cluster.yaml`, content: yamlText(config) },
       { path: `${CONFIG_FOLDER}/config.yaml.d/92-join.yaml`, content: yamlText(join) },
       { path: `${BOOTSTRAP_FOLDER}/settings`, content: settingsText(settings) },
-      ...["common.sh", "aws.sh", "record.sh", `${own.role}.sh`].map(scriptFile),
+      ...["common.sh", "aws.sh", "record.sh", `${own.role}.sh`].map(bootstrapFile),
       ...own.files,
       ...userFiles(props),
     ],
   };
 }
 
-export function scriptFile(name: string): NodeFile {
+export function bootstrapFile(name: string): NodeFile {
   return { path: `${BOOTSTRAP_FOLDER}/${name}`, content: script(name), permissions: "0700" };
 }
 

@@ -2,7 +2,7 @@ import type { AwsSite } from "../aws/site.js";
 import { tf } from "../terraform/expressions/expression.js";
 import { known } from "../terraform/expressions/tokens.js";
 import { yamlText } from "./documents.js";
-import { CONFIG_FOLDER, scriptFile, type RoleBootstrap } from "./node-files.js";
+import { CONFIG_FOLDER, bootstrapFile, type RoleBootstrap } from "./node-files.js";
 import type { Rke2CloudControllerOptions, Rke2ClusterData, Rke2ClusterProps } from "./props.js";
 import { BOOTSTRAP_FOLDER, script, type NodeFile } from "./user-data.js";
 
@@ -47,7 +47,7 @@ export function serverBootstrap(site: AwsSite, props: Rke2ClusterProps, facts: S
       }),
     },
     files: [
-      ...["election.sh", "remove-terminated.sh"].map(scriptFile),
+      ...["election.sh", "remove-terminated.sh"].map(bootstrapFile),
       ...["rke2-remove-terminated.service", "rke2-remove-terminated.timer"].map(unitFile),
       ...(installsController ? [cloudControllerFile(cluster.name, props)] : []),
     ],

@@ -5,6 +5,7 @@ import { Addon } from "../addon.js";
 import { loadBalancerStatements } from "./load-balancer-statements.js";
 import { namedPods } from "../../scheduling/known-pods.js";
 import { globalAcceleratorStatements } from "./global-accelerator-statements.js";
+import { EKS_CHARTS } from "./shared.js";
 
 export interface AwsLoadBalancerControllerProps extends AddonProps {
   /**
@@ -16,7 +17,7 @@ export interface AwsLoadBalancerControllerProps extends AddonProps {
 
 const DEFINITION: AddonDefinition<AwsLoadBalancerControllerProps> = {
   chart: "aws-load-balancer-controller",
-  repository: "https://aws.github.io/eks-charts",
+  repository: EKS_CHARTS,
   version: "3.5.0",
   namespace: "kube-system",
   description: "A Helm chart to deploy aws-load-balancer-controller for ingress resources",

@@ -1,7 +1,7 @@
 import { textOf } from "../state/json.js";
 import type { PlannedChange } from "../state/plan.js";
 import { vanishedResources } from "./drift.js";
-import { isLost } from "./finding.js";
+import { isLost } from "./changes.js";
 import { asUnchanged, groupedBy, type Inventory, namedCluster } from "./inventory.js";
 import { chartName, chartVersion, type KarpenterRecord, karpenterRecords, versionIn } from "./recognise.js";
 
@@ -38,7 +38,7 @@ export function isMoving(move: Move | undefined): move is Move & { to: string } 
   return move?.to !== undefined && move.to !== move.from;
 }
 
-/** Groups what is in sight by cluster. With several, a part belongs to the one that it names or depends on. */
+/** Groups the inventory by cluster. With several, a part belongs to the one that it names or depends on. */
 export function plannedClusters(inventory: Inventory): PlannedCluster[] {
   const types = ["aws_eks_cluster", "aws_eks_node_group", "helm_release", ...MANIFEST_TYPES];
   const parts = [

@@ -1,12 +1,12 @@
+import { parse } from "yaml";
 import { type JsonObject, listOf, objectOf, textOf, textsOf, valueAt } from "../state/json.js";
+import { matchesWildcards } from "../state/patterns.js";
 
 /** Text that does not parse gives undefined, and no message: it may hold secrets. */
 export function parseDocument(text: unknown): unknown {
   if (typeof text !== "string") return undefined;
   try {
     if (text.startsWith('{"')) return JSON.parse(text);
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- many plans never need it
-    const { parse } = require("yaml") as typeof import("yaml");
     return parse(text, { logLevel: "error", uniqueKeys: false });
   } catch {
     return undefined;
@@ -48,9 +48,5 @@ export function statementsOf(policy: unknown): Statement[] {
 }
 
 export function coversAction({ actions }: Statement, action: string): boolean {
-  const wanted = action.toLowerCase();
-  return actions.some((each) => {
-    const [start = "", end] = each.toLowerCase().split("*");
-    return end === undefined ? wanted === start : wanted.startsWith(start) && wanted.endsWith(end);
-  });
+  return actions.some((each) => matchesWildcards(each.toLowerCase(), action.toLowerCase()));
 }

@@ -1,5 +1,5 @@
 import type { PlannedChange } from "../state/plan.js";
-import { error, type Finding, warning } from "./finding.js";
+import { error, type Finding, warning } from "../findings/finding.js";
 import type { Inventory } from "./inventory.js";
 import { consequenceOf, isBookkeeping } from "./losses/consequences.js";
 

@@ -59,7 +59,7 @@ export class Inventory {
     return this.elsewhere.has(resource);
   }
 
-  /** The name of the EKS cluster that a resource names or depends on, or else of the only one in sight. */
+  /** The name of the EKS cluster that a resource names or depends on, or else of the only known cluster. */
   clusterOf(resource: PlannedChange): string | undefined {
     return namedCluster(resource) ?? this.owners.get(resource) ?? this.onlyCluster;
   }
@@ -95,6 +95,7 @@ export function namedCluster({ type, before, after }: PlannedChange): string | u
   return isKarpenter ? (servedCluster(before) ?? servedCluster(after)) : undefined;
 }
 
+/** Unlike `groupBy`, it keeps the items whose key is undefined, such as those of no known cluster or region. */
 export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {

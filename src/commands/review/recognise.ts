@@ -1,4 +1,5 @@
 import { blockOf, type JsonObject, listOf, objectOf, textOf } from "../state/json.js";
+import { withoutKeys } from "../state/syntax.js";
 import type { StateResource } from "../state/state.js";
 import { parseVersion, plainVersion } from "../../versions/version.js";
 
@@ -35,7 +36,7 @@ export function clustersByDependency(state: readonly StateResource[]): Map<strin
   for (const { mode, type, address, attributes } of state) {
     if (mode !== "managed" || type !== "aws_eks_cluster") continue;
     // Dependencies are recorded without instance keys, so they cannot tell a block's instances apart.
-    const block = address.replace(/\[.*?\]/g, "");
+    const block = withoutKeys(address);
     names.set(block, names.has(block) ? undefined : textOf(attributes.name));
   }
   const owners = new Map<string, string>();
@@ -114,3 +115,9 @@ export function runsAl2(type: string, attributes: JsonObject): boolean {
     body.includes("EC2NodeClass") && /^[^#\n]*\b(amiFamily"?: *["']?AL2\b|alias"?: *["']?al2@)/m.test(body)
   );
 }
+
+/** Where a managed node group or an Auto Scaling group has the id of its launch template. */
+export const LAUNCH_TEMPLATE_PATHS = [
+  "launch_template.id",
+  "mixed_instances_policy.launch_template.launch_template_specification.launch_template_id",
+];

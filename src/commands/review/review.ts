@@ -3,7 +3,7 @@ import type { Plan, PlannedChange } from "../state/plan.js";
 import type { StateResource } from "../state/state.js";
 import { plannedClusters } from "./clusters.js";
 import { drift } from "./drift.js";
-import { error, type Finding, warning } from "./finding.js";
+import { error, type Finding, warning } from "../findings/finding.js";
 import { Inventory } from "./inventory.js";
 import { karpenterLeftBehind } from "./losses/karpenter.js";
 import { forgotten, type Harmless, harmlessLosses, losses, OTHER_TYPE } from "./losses/losses.js";

@@ -4,7 +4,8 @@ import { listOf, objectOf } from "../state/json.js";
 import type { PlannedChange } from "../state/plan.js";
 import { type Rke2Node, rke2NodeOf } from "../state/rke2-nodes.js";
 import { MAX_KUBELET_SKEW } from "../../versions/kubernetes.js";
-import { error, type Finding, isLost, warning } from "./finding.js";
+import { error, type Finding, warning } from "../findings/finding.js";
+import { isLost } from "./changes.js";
 import type { Inventory } from "./inventory.js";
 import { firstApplyFailed, isLeaveHook } from "./losses/rke2.js";
 

@@ -1,7 +1,7 @@
 import { statementsOf } from "./documents.js";
 import type { Inventory } from "./inventory.js";
 
-/** The ARNs of the roles in sight that services, nodes, pods or pipelines assume, and not people. */
+/** The ARNs of the known roles that services, nodes, pods or pipelines assume, and not people. */
 export function machineRoles(inventory: Inventory): Set<unknown> {
   const isMachine = (principal: string): boolean =>
     /\.amazonaws\.com(\.cn)?$|:oidc-provider\//.test(principal);

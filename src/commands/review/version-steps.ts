@@ -16,7 +16,7 @@ import {
 } from "../../versions/kubernetes.js";
 import { addMinors, isAtLeast, minorOf, minorsBetween } from "../../versions/version.js";
 import { isMoving, moveOf, type PlannedCluster } from "./clusters.js";
-import { error, type Finding, warning } from "./finding.js";
+import { error, type Finding, warning } from "../findings/finding.js";
 import { runsAl2 } from "./recognise.js";
 
 /** Unsafe version steps, and steps in an unsafe order, in one cluster. */
@@ -46,13 +46,13 @@ function controlPlaneStep({ controlPlane }: PlannedCluster): Finding[] {
   const minors = minorsBetween(from, to);
   const step = `The control plane would go from ${from} to ${to}`;
   if (minors < 0) {
-    const cure = `If EKS or someone else upgraded it, set the version to ${from}.`;
-    return [error("kubernetes-downgrade", controlPlane, `${step}, a downgrade. ${cure}`)];
+    const fix = `If EKS or someone else upgraded it, set the version to ${from}.`;
+    return [error("kubernetes-downgrade", controlPlane, `${step}, a downgrade. ${fix}`)];
   }
   if (minors <= 1) return [];
-  const cure = `Go to ${addMinors(from, 1)} first.`;
+  const fix = `Go to ${addMinors(from, 1)} first.`;
   return [
-    error("kubernetes-skips-minor", controlPlane, `${step}, but EKS moves one minor at a time. ${cure}`),
+    error("kubernetes-skips-minor", controlPlane, `${step}, but EKS moves one minor at a time. ${fix}`),
   ];
 }
 
@@ -62,10 +62,10 @@ function karpenterStep({ karpenter }: PlannedCluster): Finding[] {
   const step = `Karpenter would go from ${from} to ${to}`;
   const findings: Finding[] = [];
 
-  const fault = knownKarpenterBug(to);
-  if (fault) {
-    const report = fault.verdict === "refuse" ? error : warning;
-    const message = `Avoid Karpenter ${to}: ${fault.reason}. Use ${fault.instead}.`;
+  const bug = knownKarpenterBug(to);
+  if (bug) {
+    const report = bug.verdict === "refuse" ? error : warning;
+    const message = `Avoid Karpenter ${to}: ${bug.reason}. Use ${bug.instead}.`;
     findings.push(report("karpenter-faulty-release", karpenter, message));
   }
   const stop = skippedKarpenterStop(from, to) ?? skippedKarpenterStop(to, from);
@@ -73,9 +73,9 @@ function karpenterStep({ karpenter }: PlannedCluster): Finding[] {
   const [older, newer] = isUpgrade ? [from, to] : [to, from];
   const hasNoWayBack = isAtLeast(newer, "1.0") && !isAtLeast(older, "1.0") && !canReturnFromV1(older);
   if (stop) {
-    const cure = isUpgrade ? `Deploy ${stop.at} first.` : "Go back one stop at a time.";
+    const fix = isUpgrade ? `Deploy ${stop.at} first.` : "Go back one stop at a time.";
     findings.push(
-      error("karpenter-skips-stop", karpenter, `${step} and skip a stop: ${stop.reason}. ${cure}`),
+      error("karpenter-skips-stop", karpenter, `${step} and skip a stop: ${stop.reason}. ${fix}`),
     );
   } else if (hasNoWayBack) {
     const message = `${step}, but ${older} cannot read v1 objects, so there is no way back to it. Use its minor's newest patch, with the conversion webhooks on.`;

@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { isObject, type JsonObject } from "./json.js";
-import { outline, whyNotJson } from "./json-faults.js";
+import { decode } from "iconv-lite";
+import { outline, whyNotJson } from "./json-errors.js";
 
 const MAX_MEGABYTES = 200;
 const MAX_BYTES = MAX_MEGABYTES * 1024 * 1024;
@@ -37,8 +38,6 @@ export function readJsonFile(path: string, howToMake: string): JsonObject {
 
 /** Reads a file, or standard input for `-`. It may be UTF-8, or UTF-16 as Windows PowerShell writes it. */
 export function readTextFile(path: string): string {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most programs never read a file
-  const { decode } = require("iconv-lite") as typeof import("iconv-lite");
   const bytes = readBytes(path);
   return decode(bytes, bytes.subarray(0, 4).includes(0) ? "utf-16" : "utf-8");
 }

@@ -71,8 +71,8 @@ const ACTIONS = new Map<string, Pick<PlannedChange, "action" | "destroysOld">>([
 export function readPlan(path: string): Plan {
   const refuse = (cause: string): Error => new Error(`${fileLabel(path)} ${cause}. ${HOW_TO_MAKE}`);
   const document = readJsonFile(path, HOW_TO_MAKE);
-  const fault = whyNotPlan(document);
-  if (fault) throw refuse(fault);
+  const reason = whyNotPlan(document);
+  if (reason) throw refuse(reason);
 
   const changesAt = (key: string): PlannedChange[] => {
     if (!Array.isArray(document[key] ?? [])) throw refuse(damagedAt(key, document[key]));

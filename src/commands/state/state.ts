@@ -1,5 +1,6 @@
 import { fileLabel, readJsonFile } from "./json-file.js";
 import { isObject, type JsonObject, listOf, objectOf, textOf } from "./json.js";
+import { hclLiteral } from "./syntax.js";
 
 /** One instance of a resource or a data source. */
 export interface StateResource {
@@ -34,8 +35,8 @@ const HOW_TO_MAKE = "Write it with: terraform state pull > FILE";
  */
 export function readState(path: string): StateResource[] {
   const document = readJsonFile(path, HOW_TO_MAKE);
-  const fault = whyNotState(document);
-  if (fault) throw new Error(`${fileLabel(path)} ${fault}. ${HOW_TO_MAKE}`);
+  const cause = whyNotState(document);
+  if (cause) throw new Error(`${fileLabel(path)} ${cause}. ${HOW_TO_MAKE}`);
   if ("format_version" in document) return shownResources(document.prior_state ?? document);
   return listOf(document.resources).map(objectOf).flatMap(storedInstances);
 }
@@ -159,6 +160,5 @@ function identity(resource: JsonObject, module: string, index: unknown): Identit
 
 /** The address of one instance of a resource. */
 export function keyedAddress(resource: string, key: string | number): string {
-  // Terraform doubles the first character of `${` and `%{` in a quoted key.
-  return `${resource}[${JSON.stringify(key).replace(/([$%])\{/g, "$1$1{")}]`;
+  return `${resource}[${hclLiteral(key)}]`;
 }

@@ -72,9 +72,9 @@ function karpenterSpan(change: VersionChange, kubernetes: Span | undefined): Spa
       `Karpenter ${from} to ${to} is a downgrade. To undo an upgrade, plan that upgrade and follow each step's way back, last step first.`,
     );
   }
-  const fault = knownKarpenterBug(to);
-  if (fault?.verdict === "refuse") {
-    throw new UpgradeError(`Do not run Karpenter ${to}: ${fault.reason}. Use ${fault.instead}.`);
+  const bug = knownKarpenterBug(to);
+  if (bug?.verdict === "refuse") {
+    throw new UpgradeError(`Do not run Karpenter ${to}: ${bug.reason}. Use ${bug.instead}.`);
   }
   return { from, to };
 }

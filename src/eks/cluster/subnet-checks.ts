@@ -1,8 +1,9 @@
 // Whether a cluster fits the subnets that it is given.
 import type { IConstruct } from "constructs";
 import { overlaps, parseCidr } from "../../aws/cidr.js";
-import { checkOneVpc, knownSubnets, zonesOf, ZONES_WITHOUT_EKS } from "../../aws/known-subnets.js";
+import { checkOneVpc, knownSubnets, zonesOf } from "../../aws/known-subnets.js";
 import { error, type Problems } from "../../terraform/problem.js";
+import { ZONES_WITHOUT_EKS } from "../../versions/eks.js";
 import { remoteBlocks } from "./checks.js";
 import type { EksClusterProps } from "./props.js";
 

@@ -10,6 +10,7 @@ import { namedTypes } from "../nodes/instance-choice.js";
 import type { Image, LaunchSpec, NodeRole, Selection, UserDataPart } from "../nodes/launch-spec.js";
 import { podDeviceOf } from "../nodes/register.js";
 import { byIds } from "../nodes/selections.js";
+import { EKS_DEFAULT_TYPE } from "../../versions/eks.js";
 import { amiArchitecture, amiFamily, DEFAULT_AMI_TYPE } from "./ami.js";
 import type { NodeTemplate } from "./launch-template.js";
 import type { EksManagedNodeGroupProps } from "./managed-node-group-options.js";
@@ -24,9 +25,6 @@ interface Group {
   readonly role?: NodeRole;
   readonly template?: NodeTemplate;
 }
-
-/** What EKS launches for a managed group that names no type. */
-const EKS_DEFAULT_TYPE = "t3.medium";
 
 export function managedLaunchSpec(props: EksManagedNodeGroupProps, group: Group): LaunchSpec {
   const common = describe(props, group);

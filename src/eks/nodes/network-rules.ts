@@ -99,17 +99,17 @@ export function* checkSubnetSizes(launch: LaunchSpec, state: ClusterState): Prob
     hasPrefixes
       ? Math.max(0, size / PREFIX_SIZE - RESERVED.prefixes)
       : Math.floor((size - RESERVED.addresses) / FEWEST_PER_NODE);
-  const room = items.reduce(
+  const capacity = items.reduce(
     (sum, { block = "" }) => sum + capacityOf(2 ** (32 - Number(block.split("/")[1]))),
     0,
   );
   const count = nodes?.count ?? 1;
   // The size of a block that is a token is no number.
-  if (!(room < count)) return;
+  if (!(capacity < count)) return;
   const need = hasPrefixes
     ? "the /28 that vpc-cni's ENABLE_PREFIX_DELEGATION gives each"
     : "a few addresses for each";
-  const cause = `has subnets with room for ${room} nodes, counting ${need}, and ${count} have to fit, so pods get no address.`;
+  const cause = `has subnets with room for ${capacity} nodes, counting ${need}, and ${count} have to fit, so pods get no address.`;
   yield warning("too-few-addresses", selection.prop, cause, "Give the Vpc larger subnets.");
 }
 

@@ -25,7 +25,7 @@ export interface ServerOptions {
   readonly kubernetes?: boolean;
   /** Outlives the process that starts it. */
   readonly background?: boolean;
-  /** How long nothing must happen before a wait for pods that cannot land fails. @default 15 */
+  /** How long nothing must happen before a wait for pods that cannot be scheduled fails. @default 15 */
   readonly quietSeconds?: number;
 }
 

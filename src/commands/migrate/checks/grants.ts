@@ -1,5 +1,6 @@
 import { contentOf, isRecord, itemsOf, partAt, Unknown } from "../../../evaluation/values.js";
 import { objectOf } from "../../state/json.js";
+import { matchesWildcards } from "../../state/patterns.js";
 import { fingerprint } from "../values.js";
 
 /** What a policy says about one principal, one action and one resource. Any part may be unknown. */
@@ -54,11 +55,7 @@ export function covers(pattern: unknown, text: unknown): boolean {
   if (pattern === text || pattern === "*") return true;
   const unknown = [pattern, text].find((side) => side instanceof Unknown);
   if (unknown) return !unknown.isNew;
-  const source = String(pattern)
-    .replace(/[^\w*?]/g, "\\$&")
-    .replaceAll("?", ".")
-    .replace(/\*+/g, ".*");
-  return new RegExp(`^${source}$`, "i").test(String(text));
+  return matchesWildcards(String(pattern).toLowerCase(), String(text).toLowerCase());
 }
 
 /** Whether every request that meets the narrow condition meets the wide one. */

@@ -1,8 +1,8 @@
-import ipaddr from "ipaddr.js";
 import { isRecord, itemsOf, partAt, unknownIn } from "../../../evaluation/values.js";
 import type { FindingKind } from "../findings.js";
 import { groupBy } from "../groups.js";
 import { fingerprint } from "../values.js";
+import { containsCidr } from "../../state/patterns.js";
 import { beyond, type Grant, grantsIn, isPolicy, nameOf, shortList } from "./grants.js";
 
 /** What a change in place means. The message reads on from the resource's address. */
@@ -65,15 +65,9 @@ const logs: Rule = ({ before, after }) =>
     ? weakened(`would stop writing these logs: ${shortList(missing(before, after))}.`)
     : [];
 
-function isWithin(block: string, outer: string): boolean {
-  if (!ipaddr.isValidCIDR(block) || !ipaddr.isValidCIDR(outer)) return block === outer;
-  const [[address, bits], [start, outerBits]] = [ipaddr.parseCIDR(block), ipaddr.parseCIDR(outer)];
-  return address.kind() === start.kind() && bits >= outerBits && address.match(start, outerBits);
-}
-
 const allowList: Rule = ({ name, before, after }) => {
   const outside = (blocks: readonly unknown[], others: readonly unknown[]): string[] =>
-    enabled(blocks).filter((block) => !enabled(others).some((outer) => isWithin(block, outer)));
+    enabled(blocks).filter((block) => !enabled(others).some((outer) => containsCidr(outer, block)));
   const [opened, closed] = [outside(after, before), outside(before, after)];
   return [
     ...(opened.length > 0 ? weakened(`would be opened to ${shortList(opened)}, by its ${name}.`) : []),

@@ -88,14 +88,14 @@ async function configuration(
     textOf(addon.after.addon_version) ?? (await versionsFor(addon, addonName, target)).preset;
   if (addonVersion === undefined) throw new Unanswered("its version is not known");
   const schema = await target.aws.get("eks:DescribeAddonConfiguration", { addonName, addonVersion });
-  let faults: OutputUnit[];
+  let violations: OutputUnit[];
   try {
-    faults = new Validator(JSON.parse(schema) as Schema, "2019-09", false).validate(values).errors;
+    violations = new Validator(JSON.parse(schema) as Schema, "2019-09", false).validate(values).errors;
   } catch {
     throw new Unanswered("EKS's schema for it cannot be read");
   }
-  if (faults.length === 0) return undefined;
-  const shown = [...new Set(innermost(faults).map(inWords))].slice(0, MAX_SHOWN);
+  if (violations.length === 0) return undefined;
+  const shown = [...new Set(innermost(violations).map(inWords))].slice(0, MAX_SHOWN);
   const options = ["--addon-name", addonName, "--addon-version", addonVersion];
   return {
     ...error(
@@ -107,18 +107,19 @@ async function configuration(
   };
 }
 
-/** The validator also reports each object on the way to a fault, and calls a property that fails an extra one too. */
-function innermost(faults: readonly OutputUnit[]): OutputUnit[] {
-  const isExplained = (fault: OutputUnit): boolean =>
-    faults.some(
+/** The validator also reports each object on the way to a violation, and calls a property that fails an extra one too. */
+function innermost(violations: readonly OutputUnit[]): OutputUnit[] {
+  const isExplained = (violation: OutputUnit): boolean =>
+    violations.some(
       (other) =>
-        other.instanceLocation.startsWith(`${fault.instanceLocation}/`) ||
-        (other.instanceLocation === fault.instanceLocation &&
-          fault.keyword === "false" &&
+        other.instanceLocation.startsWith(`${violation.instanceLocation}/`) ||
+        (other.instanceLocation === violation.instanceLocation &&
+          violation.keyword === "false" &&
           other.keyword !== "false"),
     );
-  return faults.filter(
-    (fault) => fault.keyword === "required" || (fault.keyword !== "$ref" && !isExplained(fault)),
+  return violations.filter(
+    (violation) =>
+      violation.keyword === "required" || (violation.keyword !== "$ref" && !isExplained(violation)),
   );
 }
 

@@ -1,5 +1,5 @@
 import { error, type Finding, warning } from "../../findings/finding.js";
-import { isLost } from "../../review/finding.js";
+import { isLost } from "../../review/changes.js";
 import { kubernetesObject } from "../../review/objects.js";
 import { isServerGroup } from "../../review/recognise.js";
 import type { PlannedChange } from "../../state/plan.js";

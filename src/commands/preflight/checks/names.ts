@@ -1,10 +1,11 @@
 import { error, type Finding } from "../../findings/finding.js";
-import { isLost } from "../../review/finding.js";
+import { isLost } from "../../review/changes.js";
 import { textOf } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
 import { shellLine } from "../aws/account.js";
 import { isCreated } from "../plan/values.js";
 import type { Check, Target } from "../target.js";
+import { hclLiteral } from "../../state/syntax.js";
 import { FOREIGN, NAMED_TYPES, type NamedType } from "./named-types.js";
 
 const RULE = "name-taken";
@@ -22,7 +23,7 @@ export function takenNames(target: Target): Check[] {
     return target.ofType(type).flatMap((change) => {
       const { after, before, action, destroysOld } = change;
       const name = textOf(after[kind.name]);
-      // What lies in a cluster or a VPC that is still to be made has no rival.
+      // What lies in a cluster or a VPC that is still to be made cannot clash with anything.
       const isInNewParent =
         kind.within?.some((key) => textOf(after[key]) === undefined) || isInNewCluster(change, target);
       if (!isCreated(change) || name === undefined || isInNewParent || after.overwrite === true) return [];
@@ -82,6 +83,5 @@ function taken(
 
 /** It writes an import block. `terraform import` fails while a Helm or Kubernetes provider waits for its cluster. */
 function importCommand(address: string, id: string): string {
-  const quoted = JSON.stringify(id).replace(/([$%])\{/g, "$1$1{");
-  return `${shellLine("printf", "import {\\n  to = %s\\n  id = %s\\n}\\n", address, quoted)} >> imports.tf`;
+  return `${shellLine("printf", "import {\\n  to = %s\\n  id = %s\\n}\\n", address, hclLiteral(id))} >> imports.tf`;
 }

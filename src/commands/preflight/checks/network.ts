@@ -5,6 +5,7 @@ import { filtered } from "../aws/tags.js";
 import { nodeGroups, SUBNET_PATHS } from "../plan/nodes.js";
 import { isCreated, listed, newTexts, textsAt } from "../plan/values.js";
 import type { Check, Target } from "../target.js";
+import { LAUNCH_TEMPLATE_PATHS } from "../../review/recognise.js";
 import { outsideSubnetIds, subnetIds, subnetsOf } from "./subnets.js";
 
 const MISSING = "not-found";
@@ -38,7 +39,7 @@ export function outsideNetwork(target: Target): Check[] {
     if (!isPlaced && (nodes <= 0 || subnetIds(change).length === 0)) return [];
     return {
       at: change,
-      subject: "Whether its subnets exist and have room",
+      subject: "Whether its subnets exist and have free addresses",
       run: () => usableSubnets(change, nodes, target),
     };
   });
@@ -47,7 +48,7 @@ export function outsideNetwork(target: Target): Check[] {
     .filter((change) => isCreated(change) && outsideSubnetIds(change, target).length > 0);
   // One finding for each set of subnets is enough, and none for nodes if their cluster has it.
   const hasCluster = dns.some(({ type }) => type === "aws_eks_cluster");
-  const askers = groupedBy(
+  const bySubnets = groupedBy(
     dns.filter(({ type }) => !hasCluster || type === "aws_eks_cluster"),
     (each) => subnetIds(each).join(),
   );
@@ -75,13 +76,9 @@ export function outsideNetwork(target: Target): Check[] {
       };
     });
   };
-  const templatePaths = [
-    "launch_template.id",
-    "mixed_instances_policy.launch_template.launch_template_specification.launch_template_id",
-  ];
   return [
     ...subnets,
-    ...[...askers.values()].flatMap(([change]) =>
+    ...[...bySubnets.values()].flatMap(([change]) =>
       change ? { at: change, subject: "The VPC's DNS", run: () => vpcDns(change, target) } : [],
     ),
     ...exist("VPC", "vpc-", ["vpc_id"], async (id) =>
@@ -90,7 +87,7 @@ export function outsideNetwork(target: Target): Check[] {
     ...exist("security group", "sg-", GROUP_PATHS, (id) =>
       aws.get("ec2:DescribeSecurityGroups", filtered("group-id", id)),
     ),
-    ...exist("launch template", "lt-", templatePaths, (id) =>
+    ...exist("launch template", "lt-", LAUNCH_TEMPLATE_PATHS, (id) =>
       aws.find("ec2:DescribeLaunchTemplates", { LaunchTemplateIds: [id] }),
     ),
   ];

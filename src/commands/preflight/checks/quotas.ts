@@ -1,5 +1,5 @@
 import { error, type Finding, warning } from "../../findings/finding.js";
-import { isLost } from "../../review/finding.js";
+import { isLost } from "../../review/changes.js";
 import { groupedBy } from "../../review/inventory.js";
 import { textOf } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";

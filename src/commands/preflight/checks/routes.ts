@@ -48,32 +48,34 @@ async function reachesAws(nodes: Nodes, target: Target): Promise<Finding[]> {
   const subnets = (await subnetsOf(nodes.change, target)).filter(({ SubnetId = "" }) =>
     outside.includes(SubnetId),
   );
-  const faults = await Promise.all(
+  const findings = await Promise.all(
     subnets.map(async (subnet) => ({
       id: String(subnet.SubnetId),
-      fault: await faultOf(subnet, nodes, target),
+      finding: await checkSubnet(subnet, nodes, target),
     })),
   );
-  return [...groupedBy(faults, ({ fault }) => fault?.message).values()].flatMap((same) => {
-    const fault = same[0]?.fault;
-    return fault ? { ...fault, message: `In ${listed(same.map(({ id }) => id))}, ${fault.message}` } : [];
+  return [...groupedBy(findings, ({ finding }) => finding?.message).values()].flatMap((same) => {
+    const finding = same[0]?.finding;
+    return finding
+      ? { ...finding, message: `In ${listed(same.map(({ id }) => id))}, ${finding.message}` }
+      : [];
   });
 }
 
-async function faultOf(
+async function checkSubnet(
   subnet: Subnet,
   { change, template }: Nodes,
   target: Target,
 ): Promise<Finding | undefined> {
   const routes = await routesOf(subnet, target);
   if (!routes) return undefined;
-  const outward = routes.find(
+  const defaultRoute = routes.find(
     (route) =>
       route.DestinationCidrBlock === "0.0.0.0/0" ||
       (subnet.Ipv6Native && route.DestinationIpv6CidrBlock === "::/0"),
   );
-  const isPublic = outward?.GatewayId?.startsWith("igw-") && !subnet.Ipv6Native;
-  if (outward && !isPublic) return undefined;
+  const isPublic = defaultRoute?.GatewayId?.startsWith("igw-") && !subnet.Ipv6Native;
+  if (defaultRoute && !isPublic) return undefined;
   if (isPublic && change.type === "aws_eks_fargate_profile")
     return error(
       RULE,
@@ -92,10 +94,10 @@ async function faultOf(
   if (isPublic && asked === undefined && change.type === "aws_eks_node_group")
     return error(RULE, change, `${cause}. Choose private subnets, or turn on MapPublicIpOnLaunch.`);
 
-  const lacking = await lackingEndpoints(subnet, change, target);
+  const lacking = await missingEndpoints(subnet, change, target);
   if (lacking.length === 0) return undefined;
   // Another network may hold a proxy or shared endpoints.
-  const hasOtherWay = routes.some(
+  const hasOtherRoute = routes.some(
     (route) =>
       route.TransitGatewayId ??
       route.VpcPeeringConnectionId ??
@@ -103,8 +105,8 @@ async function faultOf(
       route.GatewayId?.startsWith("vgw-"),
   );
   const message = `${cause}, and the VPC has no endpoint for ${listed(lacking)}. Unless they use a proxy, nodes cannot join. Add a route to a NAT gateway, or the endpoints.`;
-  // AWS gives a default VPC a route out, and the stand-ins for AWS do not.
-  return (hasOtherWay || subnet.DefaultForAz ? warning : error)(RULE, change, message);
+  // AWS gives a default VPC a default route, and the stand-ins for AWS do not.
+  return (hasOtherRoute || subnet.DefaultForAz ? warning : error)(RULE, change, message);
 }
 
 /** The subnet's routes that work. Undefined if the plan itself changes them. */
@@ -125,7 +127,7 @@ async function routesOf({ SubnetId, VpcId = "" }: Subnet, target: Target): Promi
   return isChanged ? undefined : (table.Routes ?? []).filter(({ State }) => State !== "blackhole");
 }
 
-async function lackingEndpoints(
+async function missingEndpoints(
   { VpcId = "" }: Subnet,
   change: PlannedChange,
   target: Target,

@@ -2,6 +2,7 @@ import { error, type Finding, warning } from "../../findings/finding.js";
 import { helmValues } from "../../review/documents.js";
 import { chartName } from "../../review/recognise.js";
 import { type JsonObject, listOf, objectOf, textOf, valueAt } from "../../state/json.js";
+import { matchesWildcards } from "../../state/patterns.js";
 import type { PlannedChange } from "../../state/plan.js";
 import { Unanswered } from "../aws/account.js";
 import { type Tags, tagsOf } from "../aws/tags.js";
@@ -106,13 +107,8 @@ async function securityGroups(target: Target): Promise<Candidate[]> {
   ];
 }
 
-/** EC2's filters take * and ?. */
 function fits(pattern: unknown, value: unknown): boolean {
-  const source = String(pattern).replace(
-    /[^\w\s]/g,
-    (mark) => ({ "*": ".*", "?": "." })[mark] ?? `\\${mark}`,
-  );
-  return value !== undefined && new RegExp(`^${source}$`, "s").test(String(value));
+  return value !== undefined && matchesWildcards(String(pattern), String(value));
 }
 
 function unmatched(

@@ -1,5 +1,5 @@
 import { error, type Finding, warning } from "../../findings/finding.js";
-import { isUpdate } from "../../review/finding.js";
+import { isUpdate } from "../../review/changes.js";
 import type { PlannedChange } from "../../state/plan.js";
 import { Unanswered } from "../aws/account.js";
 import { listed, newTexts } from "../plan/values.js";

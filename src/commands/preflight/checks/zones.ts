@@ -2,10 +2,8 @@ import { error, type Finding, warning } from "../../findings/finding.js";
 import type { PlannedChange } from "../../state/plan.js";
 import { isCreated, listed, newTexts } from "../plan/values.js";
 import type { Check, Target } from "../target.js";
+import { ZONES_WITHOUT_EKS } from "../../../versions/eks.js";
 import { allZones, zonesOf } from "./subnets.js";
-
-/** From "Subnet requirements for clusters" in the EKS user guide. No API gives them. */
-const NO_CONTROL_PLANE = ["use1-az3", "usw1-az2", "cac1-az3"];
 
 export function zones(target: Target): Check[] {
   const subnets = target.ofType("aws_subnet").flatMap((subnet) =>
@@ -48,7 +46,7 @@ async function controlPlane(cluster: PlannedChange, target: Target): Promise<Fin
     .filter(({ ZoneName = "" }) => names.includes(ZoneName))
     .filter(
       ({ ZoneId = "", ZoneType = "availability-zone" }) =>
-        NO_CONTROL_PLANE.includes(ZoneId) || ZoneType !== "availability-zone",
+        ZONES_WITHOUT_EKS.includes(ZoneId) || ZoneType !== "availability-zone",
     )
     .map(({ ZoneName, ZoneId }) => `${ZoneName} (${ZoneId})`);
   if (refused.length > 0) {

@@ -1,6 +1,7 @@
 import { groupedBy } from "../../review/inventory.js";
 import { type JsonObject, listOf, objectOf, textOf, textsOf } from "../../state/json.js";
 import type { Plan, PlannedChange } from "../../state/plan.js";
+import { withoutKeys } from "../../state/syntax.js";
 import { allAt } from "./values.js";
 
 /** The resources from which a value will come at apply. */
@@ -12,10 +13,6 @@ export interface Sources {
 
 const KEY = String.raw`\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\]`;
 const REFERENCE = new RegExp(String.raw`^([^.]+)\.([^.[]+)(${KEY})?(?:\.([^.[]+))?`);
-
-function withoutKeys(address: string): string {
-  return address.replace(new RegExp(KEY, "g"), "");
-}
 
 function within(module: string, name: string): string {
   return module === "" ? name : `${module}.${name}`;

@@ -1,6 +1,7 @@
 import { blockOf, type JsonObject, numberOf, valueAt } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
 import type { Target } from "../target.js";
+import { EKS_DEFAULT_TYPE } from "../../../versions/eks.js";
 import { allAt, isCreated, textsAt } from "./values.js";
 
 /** The instances of a managed node group, an Auto Scaling group or an `aws_instance`. */
@@ -35,8 +36,6 @@ export const SUBNET_PATHS: Readonly<Record<string, string>> = {
 
 const MIXED = "mixed_instances_policy.launch_template";
 const NONE: Instances = { types: [], onDemand: 0, spot: 0 };
-/** What EKS launches for a group that names no type. */
-const EKS_DEFAULT_TYPE = "t3.medium";
 
 export function nodeGroups(target: Target): NodeGroup[] {
   return target.ofType("aws_eks_node_group", "aws_autoscaling_group", "aws_instance").map((change) => {

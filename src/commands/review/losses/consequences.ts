@@ -77,7 +77,7 @@ const WRITTEN_TYPES: Readonly<Record<string, readonly Row[]>> = {
     ],
     [
       "aws_sqs_queue_policy aws_cloudwatch_event_rule aws_cloudwatch_event_target aws_autoscaling_lifecycle_hook",
-      "A part of the events' route",
+      "A part of the event delivery",
       "The events no longer arrive, so nodes that rely on them are not drained before EC2 takes them.",
     ],
   ],
@@ -156,7 +156,7 @@ const WRITTEN_TYPES: Readonly<Record<string, readonly Row[]>> = {
     [
       "aws_lb aws_elb",
       "The load balancer",
-      "Its address goes, so its clients, such as RKE2's nodes and kubeconfigs, lose their way in.",
+      "Its address goes, so its clients, such as RKE2's nodes and kubeconfigs, can no longer connect.",
     ],
     [
       "aws_lb_listener aws_lb_target_group",
@@ -188,7 +188,7 @@ const WRITTEN_TYPES: Readonly<Record<string, readonly Row[]>> = {
     [
       "aws_route aws_route_table aws_route_table_association",
       "The route",
-      "The subnets that use it lose their way to its destinations.",
+      "The subnets that use it can no longer reach its destinations.",
     ],
     [
       "aws_vpc_endpoint",
@@ -207,7 +207,7 @@ const WRITTEN_TYPES: Readonly<Record<string, readonly Row[]>> = {
     ],
     [
       "aws_network_acl aws_network_acl_rule aws_vpc_block_public_access_exclusion",
-      "The subnets' filter",
+      "The subnets' traffic filter",
       "Which traffic passes changes at once.",
     ],
     [

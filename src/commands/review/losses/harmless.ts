@@ -1,10 +1,10 @@
 import { blockOf, numberOf, textOf, valueAt } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
 import { objectsLostWithCrds } from "../crds.js";
-import { attributesOn, isLost } from "../finding.js";
+import { attributesOn, isLost } from "../changes.js";
 import type { Inventory } from "../inventory.js";
 import { kubernetesObject, roleBindingOf } from "../objects.js";
-import { karpenterRecords } from "../recognise.js";
+import { karpenterRecords, LAUNCH_TEMPLATE_PATHS } from "../recognise.js";
 import { machineRoles } from "../roles.js";
 import { isPersonEntry } from "../service/access.js";
 import { handsOverToSuccessor } from "../service/capacity.js";
@@ -96,7 +96,7 @@ const EXEMPTIONS: readonly Exemption[] = [
     types: ["aws_iam_role", ...GRANTS],
     reason: "It belongs to the role of a person, whose access entry goes too.",
     holds: ({ type, before }, inventory) =>
-      inventory.once(leaversRoles).has(type === "aws_iam_role" ? before.name : before.role),
+      inventory.once(rolesOfRemovedPeople).has(type === "aws_iam_role" ? before.name : before.role),
   },
   {
     types: GRANTS,
@@ -157,29 +157,25 @@ export function whyHarmless(change: PlannedChange, inventory: Inventory): string
 }
 
 function launchTemplatesInUse(inventory: Inventory): Record<"before" | "after", Set<unknown>> {
-  const paths = [
-    "launch_template.id",
-    "mixed_instances_policy.launch_template.launch_template_specification.launch_template_id",
-  ];
   const groups = inventory.ofType("aws_eks_node_group", "aws_autoscaling_group");
   const on = (side: "before" | "after"): Set<unknown> =>
     new Set(
       groups.flatMap((group) =>
-        paths.flatMap((path) => textOf(valueAt(attributesOn(side, group), path)) ?? []),
+        LAUNCH_TEMPLATE_PATHS.flatMap((path) => textOf(valueAt(attributesOn(side, group), path)) ?? []),
       ),
     );
   return { before: on("before"), after: on("after") };
 }
 
 /** The names of the roles that people assume, and that go together with their access entries. */
-function leaversRoles(inventory: Inventory): Set<unknown> {
+function rolesOfRemovedPeople(inventory: Inventory): Set<unknown> {
   const entries = inventory.ofType("aws_eks_access_entry");
-  const leavers = new Set(
+  const removed = new Set(
     entries.filter(({ action }) => action === "destroy").map(({ before }) => before.principal_arn),
   );
   const roles = inventory
     .ofType("aws_iam_role")
-    .filter(({ action, before }) => action === "destroy" && leavers.has(before.arn))
+    .filter(({ action, before }) => action === "destroy" && removed.has(before.arn))
     .filter(({ before }) => !inventory.once(machineRoles).has(before.arn));
   return new Set(roles.map(({ before }) => before.name));
 }

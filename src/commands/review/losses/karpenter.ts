@@ -1,5 +1,5 @@
 import { plannedClusters } from "../clusters.js";
-import { error, type Finding } from "../finding.js";
+import { error, type Finding } from "../../findings/finding.js";
 import type { Inventory } from "../inventory.js";
 
 /** It has a rule and an address of its own, so that to allow the cluster's loss does not allow this. */

@@ -1,10 +1,11 @@
 import type { PlannedChange } from "../../state/plan.js";
-import { changedAttributes, error, fate, type Finding, isLost, warning } from "../finding.js";
+import { error, type Finding, warning } from "../../findings/finding.js";
+import { changedAttributes, fate, isLost } from "../changes.js";
 import type { Inventory } from "../inventory.js";
 import { consequenceOf, isBookkeeping, RKE2_TOKEN } from "./consequences.js";
 import { whyHarmless } from "./harmless.js";
 import { isRke2Token } from "./rke2.js";
-import { twinOf } from "./twins.js";
+import { duplicateOf } from "./duplicates.js";
 
 /** The rule for a type that the review does not know. */
 export const OTHER_TYPE = "resource-lost";
@@ -18,7 +19,8 @@ export interface Harmless {
 function judged(inventory: Inventory): { change: PlannedChange; reason?: string }[] {
   return inventory.plan.changes.filter(isLost).map((change) => {
     // Terraform does not order a destroy against the creation of the same object, so the destroy may come last.
-    const mayRace = !isBookkeeping(change) && change.before.apply_only !== true && twinOf(change, inventory);
+    const mayRace =
+      !isBookkeeping(change) && change.before.apply_only !== true && duplicateOf(change, inventory);
     return { change, reason: mayRace ? undefined : whyHarmless(change, inventory) };
   });
 }
@@ -55,9 +57,9 @@ function fixFor(change: PlannedChange, inventory: Inventory): string {
   if (change.isDeposed) {
     return "This is the old object of an interrupted replacement (a deposed object), and may still be the one in use. Move what needs it before you allow this.";
   }
-  const twin = twinOf(change, inventory);
-  if (twin && change.action === "destroy") {
-    return `The same object is also at ${twin.address}, which does not save it: add a moved block from this address to that one.`;
+  const duplicate = duplicateOf(change, inventory);
+  if (duplicate && change.action === "destroy") {
+    return `The same object is also at ${duplicate.address}, which does not save it: add a moved block from this address to that one.`;
   }
   if (change.action === "destroy") return "If only its address changed, add a moved block.";
   if (change.isTainted) return "If it works, run terraform untaint on it.";
@@ -69,10 +71,10 @@ function fixFor(change: PlannedChange, inventory: Inventory): string {
 export function forgotten(inventory: Inventory): Finding[] {
   return inventory.plan.changes.flatMap((change) => {
     if ((change.action !== "forget" && change.destroysOld !== "never") || isBookkeeping(change)) return [];
-    const twin = twinOf(change, inventory);
-    if (twin?.isImported) return [];
-    const clash = twin
-      ? `The plan also creates it at ${twin.address}, which fails or overwrites it: import it there, or use a moved block.`
+    const duplicate = duplicateOf(change, inventory);
+    if (duplicate?.isImported) return [];
+    const clash = duplicate
+      ? `The plan also creates it at ${duplicate.address}, which fails or overwrites it: import it there, or use a moved block.`
       : "Unless another stack imports it, no later apply changes or destroys it.";
     return warning("resource-forgotten", change, `Terraform would forget it and leave it running. ${clash}`);
   });

@@ -1,6 +1,7 @@
 import { type JsonObject, textOf, textsOf, valueAt } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
-import { attributesOn, error, type Finding, isLost, isUpdate, type Side, warning } from "../finding.js";
+import { error, type Finding, warning } from "../../findings/finding.js";
+import { attributesOn, isLost, isUpdate, type Side } from "../changes.js";
 import { groupedBy, type Inventory } from "../inventory.js";
 import { type AwsAuthRow, awsAuthRows, isKubernetesType, roleBindingOf } from "../objects.js";
 import { machineRoles } from "../roles.js";

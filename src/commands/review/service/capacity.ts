@@ -1,6 +1,7 @@
 import { type JsonObject, listOf, numberOf, objectOf, textOf, textsOf, valueAt } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
-import { changedAttributes, error, type Finding, isUpdate, warning } from "../finding.js";
+import { error, type Finding, warning } from "../../findings/finding.js";
+import { changedAttributes, isUpdate } from "../changes.js";
 import type { Inventory } from "../inventory.js";
 import { isServerGroup } from "../recognise.js";
 import { leavesEtcdInOrder } from "../rke2.js";

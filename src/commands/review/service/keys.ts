@@ -1,6 +1,7 @@
 import type { PlannedChange } from "../../state/plan.js";
 import { coversAction, type Statement, statementsOf } from "../documents.js";
-import { changedAttributes, error, type Finding, warning } from "../finding.js";
+import { error, type Finding, warning } from "../../findings/finding.js";
+import { changedAttributes } from "../changes.js";
 import type { Inventory } from "../inventory.js";
 import { machineRoles } from "../roles.js";
 

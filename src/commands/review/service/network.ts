@@ -1,12 +1,13 @@
 import { type JsonObject, listOf, objectOf, textOf, textsOf, valueAt } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
-import { attributesOn, error, type Finding, isUnknown, isUpdate, type Side, warning } from "../finding.js";
+import { error, type Finding, warning } from "../../findings/finding.js";
+import { attributesOn, isUnknown, isUpdate, type Side } from "../changes.js";
 import type { Inventory } from "../inventory.js";
 import { holdsRange, isOutsideRange } from "./ranges.js";
 
 const EVERYWHERE = ["0.0.0.0/0", "::/0"];
 
-/** Updates that close the way to the API, or a subnet's internet access. */
+/** Updates that take away access to the API, or a subnet's internet access. */
 export function networkPaths(inventory: Inventory): Finding[] {
   const updated = (...types: string[]): PlannedChange[] => inventory.ofType(...types).filter(isUpdate);
   return [
@@ -54,12 +55,12 @@ function inlineRoutes(table: PlannedChange): Finding[] {
     error(
       "network-lost",
       table,
-      "The route table would lose a route, and its subnets their way to that destination.",
+      "The route table would lose a route, so its subnets could no longer reach that destination.",
     ),
   ];
 }
 
-/** The ids of the route tables in sight, each with whether it has a default route after the apply. */
+/** The ids of the known route tables, each with whether it has a default route after the apply. */
 function defaultRoutes(inventory: Inventory): Map<unknown, boolean> {
   const tables = inventory.ofType("aws_route_table", "aws_default_route_table");
   const routes = new Map<unknown, boolean>(

@@ -1,15 +1,8 @@
 import { listOf, textOf } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
 import { coversAction, type Statement, statementsOf } from "../documents.js";
-import {
-  attributesOn,
-  changedAttributes,
-  error,
-  type Finding,
-  isLost,
-  isUpdate,
-  type Side,
-} from "../finding.js";
+import { error, type Finding } from "../../findings/finding.js";
+import { attributesOn, changedAttributes, isLost, isUpdate, type Side } from "../changes.js";
 import { groupedBy, type Inventory } from "../inventory.js";
 
 const RULE = "permissions-lost";
@@ -21,7 +14,7 @@ interface Grant {
   readonly role: unknown;
   /** The policy's name. Empty for an inline one. */
   readonly name: string;
-  /** Absent for a policy that is not in sight, such as one of AWS's. */
+  /** Absent for a policy that is in neither the plan nor a state, such as one of AWS's. */
   readonly document?: string;
   readonly statements: readonly Statement[];
   /** Only the apply will settle what it allows. */

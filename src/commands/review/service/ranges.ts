@@ -1,13 +1,11 @@
 import { isValidCIDR, parseCIDR } from "ipaddr.js";
 import { textOf } from "../../state/json.js";
 import type { Inventory } from "../inventory.js";
+import { containsCidr } from "../../state/patterns.js";
 
 /** Either may also be the id of a security group or a prefix list, which only the whole internet holds. */
 export function holdsRange(outer: string, inner: string): boolean {
-  if (outer === inner) return true;
-  if (!isValidCIDR(outer) || !isValidCIDR(inner)) return outer === "0.0.0.0/0" && !inner.includes(":");
-  const [[network, bits], [address, innerBits]] = [parseCIDR(outer), parseCIDR(inner)];
-  return network.kind() === address.kind() && bits <= innerBits && address.match(network, bits);
+  return containsCidr(outer, inner) || (outer === "0.0.0.0/0" && !inner.includes(":"));
 }
 
 function natAddresses(inventory: Inventory): Set<string> {

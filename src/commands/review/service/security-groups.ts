@@ -1,6 +1,7 @@
 import { type JsonObject, listOf, numberOf, objectOf, textsOf } from "../../state/json.js";
 import type { PlannedChange } from "../../state/plan.js";
-import { attributesOn, changedAttributes, error, type Finding, isUpdate, type Side } from "../finding.js";
+import { error, type Finding } from "../../findings/finding.js";
+import { attributesOn, changedAttributes, isUpdate, type Side } from "../changes.js";
 import { groupedBy, type Inventory } from "../inventory.js";
 import { holdsRange, isOutsideRange } from "./ranges.js";
 

@@ -1,6 +1,7 @@
 import { numberOf, textOf, textsOf, valueAt } from "../../state/json.js";
 import { parseDocument } from "../documents.js";
-import { error, type Finding, isUnknown, isUpdate } from "../finding.js";
+import { error, type Finding } from "../../findings/finding.js";
+import { isUnknown, isUpdate } from "../changes.js";
 import type { Inventory } from "../inventory.js";
 
 type Harm = (before: unknown, after: unknown) => boolean;
@@ -164,7 +165,7 @@ const SETTINGS: Readonly<Record<string, readonly Setting[]>> = {
       "security_groups",
       losesItem,
       "api-access-lost",
-      "The load balancer would lose a security group, and whoever that admits their way in.",
+      "The load balancer would lose a security group, so the clients that this group admits could no longer connect.",
     ],
     [
       "subnets",
@@ -178,7 +179,7 @@ const SETTINGS: Readonly<Record<string, readonly Setting[]>> = {
       "port",
       changes,
       "api-access-lost",
-      "The listener would move to another port, so its clients lose their way in.",
+      "The listener would move to another port, so its clients could no longer connect.",
     ],
   ],
   aws_autoscaling_group: [

@@ -33,7 +33,7 @@ export class AwsFront {
     private readonly moto: Moto,
     private readonly registry: Registry,
     private readonly endpoints: Endpoints,
-    private readonly surroundings: { activity: Activity; compute: Compute },
+    private readonly services: { activity: Activity; compute: Compute },
   ) {
     this.autoScaling = new AutoScaling(this.moto);
     this.ec2 = new Ec2(this.moto);
@@ -44,7 +44,7 @@ export class AwsFront {
     const call = parseCall(request);
     this.calls.push(call);
     const reply = this.carryOut(call, request);
-    return WAIT_FOR_ADDON.test(call.action) ? reply : this.surroundings.activity.during(reply);
+    return WAIT_FOR_ADDON.test(call.action) ? reply : this.services.activity.during(reply);
   }
 
   private async carryOut(call: AwsCall, request: Request): Promise<Reply> {
@@ -65,7 +65,7 @@ export class AwsFront {
       ...this.eks.clusters.keys(),
       ...this.rolesAnywhere.objects.keys(),
       ...this.ec2.placementGroups.keys(),
-      ...this.surroundings.compute.launched,
+      ...this.services.compute.launched,
     ];
     return [...own, ...(await motoLeftovers(this.moto, this.calls))].sort();
   }
@@ -76,7 +76,7 @@ export class AwsFront {
       return;
     const name = form(request).get("AutoScalingGroupName") ?? form(request).get("Tags.member.1.ResourceId");
     if (!name) return;
-    await this.surroundings.compute.refresh(call, name);
+    await this.services.compute.refresh(call, name);
     await this.endpoints.syncAll();
   }
 

@@ -1,9 +1,13 @@
 // More charts for catalog.ts, from the same sources: those that a platform adds to a cluster.
-import type { Definitions, StandInChart, StandInWorkload } from "./stand-in-chart.js";
+import {
+  CRITICAL,
+  EVERY_TAINT,
+  type Definitions,
+  type StandInChart,
+  type StandInWorkload,
+} from "./stand-in-chart.js";
 
 const LINUX = { nodeSelector: { "kubernetes.io/os": "linux" } };
-const CRITICAL = { key: "CriticalAddonsOnly", operator: "Exists" };
-const EVERY_TAINT = [{ operator: "Exists" }];
 
 /** `more` may hold `replicas` or `replicaCount`, whichever the chart reads. */
 function deployment(

@@ -1,12 +1,16 @@
-// What decides where the pods of well-known charts land, and which kinds the charts define. The facts are from each
+// What decides where the pods of well-known charts run, and which kinds the charts define. The facts are from each
 // chart's own values and templates, never from this library's idea of them, since the sandbox judges that idea.
 import type { Requirement } from "../kubernetes/objects.js";
 import { PLATFORM_CHARTS } from "./catalog-platform.js";
-import type { Definitions, StandInChart, StandInWorkload } from "./stand-in-chart.js";
+import {
+  CRITICAL,
+  EVERY_TAINT,
+  type Definitions,
+  type StandInChart,
+  type StandInWorkload,
+} from "./stand-in-chart.js";
 
 const LINUX = { "kubernetes.io/os": "linux" };
-const CRITICAL = { key: "CriticalAddonsOnly", operator: "Exists" };
-const EVERY_TAINT = [{ operator: "Exists" }];
 const CLUSTER_CRITICAL = { priorityClassName: "system-cluster-critical" };
 const NODE_CRITICAL = { priorityClassName: "system-node-critical" };
 const ONE_AT_A_TIME = { rollingUpdate: { maxUnavailable: 1 } };
@@ -35,7 +39,11 @@ const requesting = (cpu: string, memory?: string): object => ({ resources: { req
 function nodeAgent(name: string, computeTypes: string[], defaults: object = {}): StandInWorkload {
   const affinity = onNodes(...LINUX_NODES, notOn(...computeTypes));
   return {
-    ...{ name, app: name, kind: "DaemonSet", labels: { "k8s-app": name }, isPrivileged: true },
+    name,
+    app: name,
+    kind: "DaemonSet",
+    labels: { "k8s-app": name },
+    isPrivileged: true,
     defaults: {
       ...NODE_CRITICAL,
       ...A_TENTH_AT_A_TIME,
@@ -63,7 +71,10 @@ function karpenterDefinitions(isAtLeast: (version: string) => boolean): Definiti
 
 function certManagerPart(at?: string, kind?: "Job"): StandInWorkload {
   return {
-    ...{ name: at ? `*-${at}` : "*", app: at, at, kind },
+    name: at ? `*-${at}` : "*",
+    app: at,
+    at,
+    kind,
     defaults: { replicaCount: 1, nodeSelector: LINUX },
     // The global selector wins, as the first of Helm's `merge` does.
     expressions: {
@@ -75,7 +86,10 @@ function certManagerPart(at?: string, kind?: "Job"): StandInWorkload {
 function externalSecretsPart(suffix: string, at?: string): StandInWorkload {
   const settings = ["nodeSelector", "tolerations", "affinity", "topologySpreadConstraints"];
   return {
-    ...{ name: `*${suffix}`, app: `external-secrets${suffix}`, at, defaults: { replicaCount: 1 } },
+    name: `*${suffix}`,
+    app: `external-secrets${suffix}`,
+    at,
+    defaults: { replicaCount: 1 },
     expressions: Object.fromEntries(settings.map((key) => [key, `$own.${key} | default $global.${key}`])),
   };
 }
@@ -213,12 +227,10 @@ export const CHARTS: Readonly<Record<string, StandInChart>> = {
     fillsSelectors: true,
     workloads: [
       {
-        ...{
-          name: "ebs-csi-controller",
-          at: "controller",
-          labels: { app: "ebs-csi-controller" },
-          expressions: ALWAYS_LINUX,
-        },
+        name: "ebs-csi-controller",
+        at: "controller",
+        labels: { app: "ebs-csi-controller" },
+        expressions: ALWAYS_LINUX,
         defaults: {
           ...CLUSTER_CRITICAL,
           ...requesting("10m", "40Mi"),
@@ -229,13 +241,11 @@ export const CHARTS: Readonly<Record<string, StandInChart>> = {
         },
       },
       {
-        ...{
-          name: "ebs-csi-node",
-          kind: "DaemonSet",
-          at: "node",
-          labels: { app: "ebs-csi-node" },
-          isPrivileged: true,
-        },
+        name: "ebs-csi-node",
+        kind: "DaemonSet",
+        at: "node",
+        labels: { app: "ebs-csi-node" },
+        isPrivileged: true,
         expressions: {
           ...ALWAYS_LINUX,
           tolerations: '$own.tolerateAllTaints | ternary (list (dict "operator" "Exists")) $own.tolerations',
@@ -255,12 +265,10 @@ export const CHARTS: Readonly<Record<string, StandInChart>> = {
     fillsSelectors: true,
     workloads: [
       {
-        ...{
-          name: "efs-csi-controller",
-          at: "controller",
-          labels: { app: "efs-csi-controller" },
-          expressions: ALWAYS_LINUX,
-        },
+        name: "efs-csi-controller",
+        at: "controller",
+        labels: { app: "efs-csi-controller" },
+        expressions: ALWAYS_LINUX,
         isPrivileged: true,
         defaults: {
           ...CLUSTER_CRITICAL,
@@ -269,13 +277,11 @@ export const CHARTS: Readonly<Record<string, StandInChart>> = {
         },
       },
       {
-        ...{
-          name: "efs-csi-node",
-          kind: "DaemonSet",
-          at: "node",
-          labels: { app: "efs-csi-node" },
-          expressions: ALWAYS_LINUX,
-        },
+        name: "efs-csi-node",
+        kind: "DaemonSet",
+        at: "node",
+        labels: { app: "efs-csi-node" },
+        expressions: ALWAYS_LINUX,
         isPrivileged: true,
         defaults: {
           ...NODE_CRITICAL,
@@ -298,11 +304,9 @@ export const CHARTS: Readonly<Record<string, StandInChart>> = {
   "eks-coredns": {
     workloads: [
       {
-        ...{
-          name: "coredns",
-          app: "coredns",
-          labels: { "k8s-app": "kube-dns", "eks.amazonaws.com/component": "coredns" },
-        },
+        name: "coredns",
+        app: "coredns",
+        labels: { "k8s-app": "kube-dns", "eks.amazonaws.com/component": "coredns" },
         expressions: { computeType: '$own.computeType | default "" | lower' },
         defaults: {
           ...CLUSTER_CRITICAL,

@@ -36,3 +36,7 @@ export interface StandInChart {
   /** The Helm expression for the annotations of definitions that are templates. */
   readonly annotations?: string;
 }
+
+/** The tolerations that many charts have by default. */
+export const CRITICAL = { key: "CriticalAddonsOnly", operator: "Exists" };
+export const EVERY_TAINT = [{ operator: "Exists" }];

@@ -101,13 +101,13 @@ export class ControlPlanes {
   }
 
   /** An administrator's kubeconfig, with a context for each server. The last is current. */
-  kubeconfig(servers: Record<string, string>, current = Object.keys(servers).at(-1)): string {
+  kubeconfig(servers: Record<string, string>): string {
     const trust = { "certificate-authority-data": this.authority.certificate.toString("base64") };
     const entries = Object.entries(servers);
     return JSON.stringify({
       apiVersion: "v1",
       kind: "Config",
-      "current-context": current,
+      "current-context": entries.at(-1)?.[0],
       contexts: entries.map(([name]) => ({ name, context: { cluster: name, user: "admin" } })),
       clusters: entries.map(([name, server]) => ({ name, cluster: { server, ...trust } })),
       users: [{ name: "admin", user: { token: this.adminToken } }],

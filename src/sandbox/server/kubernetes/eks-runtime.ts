@@ -17,7 +17,7 @@ const TICK_MS = 200;
 /** With nothing to wake it, it still looks this often. */
 const IDLE_TICKS = 15;
 
-export interface Surroundings {
+export interface SharedServices {
   readonly activity: Activity;
   readonly charts: Charts;
   readonly compute: Compute;
@@ -38,9 +38,9 @@ export class EksRuntime {
     readonly cluster: Cluster,
     private readonly api: Api,
     webhook: object,
-    private readonly surroundings: Surroundings,
+    private readonly services: SharedServices,
   ) {
-    const { activity, charts, compute } = surroundings;
+    const { activity, charts, compute } = services;
     this.access = new Access(cluster, api);
     this.addons = new Addons(cluster, api, charts, activity);
     this.fargate = new Fargate(cluster, api, compute, webhook);
@@ -58,7 +58,7 @@ export class EksRuntime {
   /** Takes in what has changed in AWS. When it resolves, the node groups have their nodes. */
   sync(): Promise<void> {
     return this.inTurn(async () => {
-      this.groups = await this.surroundings.compute.groupsOf(this.cluster);
+      this.groups = await this.services.compute.groupsOf(this.cluster);
       await enableAutoMode(this.cluster, this.api);
       await this.fargate.sync();
       await this.reconcile();
@@ -105,13 +105,13 @@ export class EksRuntime {
       idle = 0;
       const hasNews = this.isAwake;
       const pass = this.inTurn(() => this.reconcile());
-      await (hasNews ? this.surroundings.activity.during(pass) : pass);
+      await (hasNews ? this.services.activity.during(pass) : pass);
     }
   }
 
   private async keepWatching(): Promise<void> {
     const onChange = (): void => {
-      this.surroundings.activity.record();
+      this.services.activity.record();
       this.wake();
     };
     for (; !this.isStopped; await setTimeout(1000))

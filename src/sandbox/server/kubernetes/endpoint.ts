@@ -4,7 +4,7 @@ import { json, jsonBody, listen, type Reply, type Request } from "../http.js";
 import { type AccessRequest, userWithoutCluster } from "./access.js";
 import type { Api } from "./api.js";
 import type { ControlPlanes } from "./control-plane.js";
-import { EksRuntime, type Surroundings } from "./eks-runtime.js";
+import { EksRuntime, type SharedServices } from "./eks-runtime.js";
 import { gateway } from "./gateway.js";
 import type { Pod } from "./objects.js";
 
@@ -26,7 +26,7 @@ export class Endpoint {
 
   constructor(
     private readonly controlPlanes: ControlPlanes,
-    private readonly surroundings: Surroundings,
+    private readonly services: SharedServices,
   ) {}
 
   get url(): string {
@@ -44,7 +44,7 @@ export class Endpoint {
 
   /** Makes sure that a control plane runs here that no cluster has had. */
   async start(): Promise<void> {
-    this.port ||= await listen(gateway(this.controlPlanes.authority, this.surroundings.activity, this));
+    this.port ||= await listen(gateway(this.controlPlanes.authority, this.services.activity, this));
     if (this.wasUsed) this.stop();
     this.controlPlane ??= await this.controlPlanes.start(`${this.url}/_sandbox/review`);
   }
@@ -54,7 +54,7 @@ export class Endpoint {
     this.wasUsed = true;
     const caBundle = this.controlPlanes.authority.certificate.toString("base64");
     const webhook = { url: `${this.url}/_sandbox/review`, caBundle };
-    this.runtime = new EksRuntime(cluster, this.api, webhook, this.surroundings);
+    this.runtime = new EksRuntime(cluster, this.api, webhook, this.services);
     await this.runtime.start();
   }
 

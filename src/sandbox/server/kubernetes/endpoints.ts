@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from "node:fs";
 import type { Cluster } from "../aws/eks-cluster.js";
 import type { ControlPlanes } from "./control-plane.js";
-import type { EksRuntime, Surroundings } from "./eks-runtime.js";
+import type { EksRuntime, SharedServices } from "./eks-runtime.js";
 import { Endpoint } from "./endpoint.js";
 
 /**
@@ -14,12 +14,12 @@ export class Endpoints {
 
   constructor(
     private readonly controlPlanes: ControlPlanes,
-    private readonly surroundings: Surroundings,
+    private readonly services: SharedServices,
     private readonly kubeconfigFile: string,
     /** Without control planes, all clusters have one endpoint, which accepts no connection. */
     readonly areRunning: boolean,
   ) {
-    this.first = new Endpoint(controlPlanes, surroundings);
+    this.first = new Endpoint(controlPlanes, services);
   }
 
   async start(): Promise<void> {
@@ -31,7 +31,7 @@ export class Endpoints {
   async add(create: (endpoint: string, certificate: string) => Promise<Cluster>): Promise<Cluster> {
     const certificate = this.controlPlanes.authority.certificate.toString("base64");
     if (!this.areRunning) return create(this.first.url, certificate);
-    const endpoint = this.first.isTaken ? new Endpoint(this.controlPlanes, this.surroundings) : this.first;
+    const endpoint = this.first.isTaken ? new Endpoint(this.controlPlanes, this.services) : this.first;
     endpoint.isTaken = true;
     try {
       await endpoint.start();
@@ -89,7 +89,7 @@ export class Endpoints {
 
   private writeKubeconfig(): void {
     const servers = [...this.contexts()].map(([name, { url }]) => [name, url] as const);
-    const text = this.controlPlanes.kubeconfig(Object.fromEntries(servers), servers.at(-1)?.[0]);
+    const text = this.controlPlanes.kubeconfig(Object.fromEntries(servers));
     writeFileSync(`${this.kubeconfigFile}.new`, text, { mode: 0o600 });
     renameSync(`${this.kubeconfigFile}.new`, this.kubeconfigFile);
   }

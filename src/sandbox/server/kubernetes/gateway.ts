@@ -26,7 +26,7 @@ interface Backend {
 
 /**
  * A cluster's endpoint. It passes requests on to the API server, but for those with which a provider waits for
- * pods: when the pods cannot land, it ends that wait with the scheduler's reason, long before its timeout.
+ * pods: when the pods cannot be scheduled, it ends that wait with the scheduler's reason, long before its timeout.
  */
 export function gateway(authority: CertificateAuthority, activity: Activity, backend: Backend): Server {
   const { cert, key } = authority.issue("127.0.0.1");

@@ -46,7 +46,10 @@ export function describingLabels(type: InstanceType, domain: string): Labels {
   const { category, family, generation, size, accelerator } = type;
   const device = accelerator?.manufacturer === "aws" ? "accelerator" : "gpu";
   const facts = {
-    ...{ category, family, generation, size },
+    category,
+    family,
+    generation,
+    size,
     cpu: type.vcpus,
     "cpu-manufacturer": type.cpuManufacturer,
     memory: type.memoryMiB,

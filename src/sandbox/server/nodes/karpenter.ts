@@ -56,7 +56,7 @@ export class KarpenterStandIn {
   /** By node. */
   private readonly lastBusy = new Map<string, number>();
   /** By pool. */
-  private readonly lastInVain = new Map<string, string>();
+  private readonly lastUnsatisfied = new Map<string, string>();
   private lastPending = "";
 
   constructor(
@@ -110,8 +110,8 @@ export class KarpenterStandIn {
       if (!nodeClass) continue;
       // Going through every instance type is costly, and pods that fit none stay pending.
       const versions = [pool, nodeClass, ...snapshot.nodes].map(({ metadata }) => metadata.resourceVersion);
-      const question = `${versions} ${batch}`;
-      if (this.lastInVain.get(pool.metadata.name) === question) continue;
+      const request = `${versions} ${batch}`;
+      if (this.lastUnsatisfied.get(pool.metadata.name) === request) continue;
       const subnets = nodeClass.spec?.subnetSelectorTerms?.flatMap(({ id }) => id ?? []);
       const zones = await this.compute.zonesOf(this.cluster, subnets);
       const offerings = offeringsOf(this.cluster, pool, nodeClass, zones, snapshot);
@@ -124,7 +124,7 @@ export class KarpenterStandIn {
         await this.launch(pool, choice.offering, choice.pods);
         return true;
       }
-      this.lastInVain.set(pool.metadata.name, question);
+      this.lastUnsatisfied.set(pool.metadata.name, request);
     }
     return false;
   }
@@ -172,25 +172,25 @@ export class KarpenterStandIn {
     const nodeName = hostNameOf(claim.metadata.name, this.cluster);
     const node = nodes.find(({ metadata }) => metadata.name === nodeName);
     const pool = pools.find(({ metadata }) => metadata.name === claim.metadata.labels?.[POOL]);
-    const tenants = pods.filter(
+    const workloads = pods.filter(
       (pod) =>
         pod.spec.nodeName === nodeName && !isOwnedBy(pod, "DaemonSet") && pod.status.phase !== "Succeeded",
     );
-    if (tenants.length > 0) this.lastBusy.set(nodeName, Date.now());
+    if (workloads.length > 0) this.lastBusy.set(nodeName, Date.now());
     if (!claim.metadata.deletionTimestamp) {
       const isInUse = pool && Date.now() - (this.lastBusy.get(nodeName) ?? 0) < idleMsOf(pool);
       if (isInUse && node && !node.metadata.deletionTimestamp) return false;
       await this.api.expect("DELETE", path);
       return true;
     }
-    if (node) return this.drain(node, tenants);
+    if (node) return this.drain(node, workloads);
     this.compute.launched.delete(this.leftoverOf(nodeName));
     await this.api.setFinalizer(path, claim, FINALIZER, false);
     return claim.metadata.finalizers?.includes(FINALIZER) ?? false;
   }
 
   /** An eviction obeys the pods' disruption budgets, which can hold a node for ever. */
-  private async drain(node: Node, tenants: Pod[]): Promise<boolean> {
+  private async drain(node: Node, workloads: Pod[]): Promise<boolean> {
     const path = nodePath(node.metadata.name);
     const { taints = [] } = node.spec;
     if (!taints.some(({ key }) => key === DISRUPTED.key)) {
@@ -199,7 +199,7 @@ export class KarpenterStandIn {
       return true;
     }
     // A pod that tolerates the taint would come straight back.
-    const evictable = tenants.filter(({ spec }) => !tolerates(spec, [DISRUPTED]));
+    const evictable = workloads.filter(({ spec }) => !tolerates(spec, [DISRUPTED]));
     for (const pod of evictable.filter(
       ({ metadata }) => metadata.annotations?.["karpenter.sh/do-not-disrupt"] !== "true",
     )) {

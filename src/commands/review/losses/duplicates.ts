@@ -37,7 +37,7 @@ function namespaceOf({ metadata }: JsonObject): unknown {
   return blockOf(metadata).namespace || "default";
 }
 
-function arrivals({ plan }: Inventory): Map<string | undefined, PlannedChange> {
+function createdOrImported({ plan }: Inventory): Map<string | undefined, PlannedChange> {
   const arriving = plan.changes.filter(({ action, isImported }) => action === "create" || isImported);
   const byIdentity = new Map(arriving.map((change) => [identityOf(change.type, change.after), change]));
   byIdentity.delete(undefined);
@@ -45,7 +45,7 @@ function arrivals({ plan }: Inventory): Map<string | undefined, PlannedChange> {
 }
 
 /** The resource at another address that would create or import the very object that this one stands for. */
-export function twinOf(change: PlannedChange, inventory: Inventory): PlannedChange | undefined {
-  const twin = inventory.once(arrivals).get(identityOf(change.type, change.before));
-  return twin?.address === change.address ? undefined : twin;
+export function duplicateOf(change: PlannedChange, inventory: Inventory): PlannedChange | undefined {
+  const duplicate = inventory.once(createdOrImported).get(identityOf(change.type, change.before));
+  return duplicate?.address === change.address ? undefined : duplicate;
 }

@@ -3,8 +3,6 @@ import { type JsonObject, valueAt } from "../state/json.js";
 import type { PlannedChange } from "../state/plan.js";
 import { holdsTrue } from "../state/state.js";
 
-export { error, type Finding, warning } from "../findings/finding.js";
-
 /** The apply would delete the object that exists now. */
 export function isLost({ action, destroysOld }: PlannedChange): boolean {
   return action === "destroy" || (action === "replace" && destroysOld !== "never");
