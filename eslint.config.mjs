@@ -85,5 +85,10 @@ export default defineConfig(
     files: ["src/*/**/*.ts"],
     rules: { "imports/layers": ["error", LAYERS], ...restricted(providerRoots, ownPackage) },
   },
+  {
+    files: ["src/*/**/*.ts"],
+    ignores: ["src/testing/index.ts"],
+    rules: { "imports/no-unused-exports": "error" },
+  },
   { files: ["src/{versions,scheduling}/**/*.ts"], rules: restricted(cdktf, ownPackage) },
 );

@@ -69,7 +69,7 @@ export default {
           if (id?.type === "Identifier" && !used.has(id.name))
             context.report({
               node: id,
-              message: `No file in src or tools imports ${id.name}. Do not export it.`,
+              message: `No file in src or tools imports ${id.name}. Remove the export, or the code if nothing uses it.`,
             });
         }
       },

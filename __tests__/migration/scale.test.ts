@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { planMigration } from "../../src/commands/migrate/plan.js";
-import { stackOf } from "../../src/commands/migrate/stack/stack.js";
+import { readStack } from "../../src/commands/migrate/stack/stack.js";
 import { readState } from "../../src/commands/state/state.js";
 import { largeMove } from "./large-state.js";
 import { project } from "./support.js";
@@ -10,8 +10,9 @@ function readsFor(size: number): number {
   const { state, stack } = largeMove(size);
   let reads = 0;
   const counting: ProxyHandler<any> = { get: (resource, key) => (reads++, resource[key]) };
-  const resources = readState(project(state, {}).stateFile).map((resource) => new Proxy(resource, counting));
-  const { report } = planMigration(resources, stackOf(stack));
+  const { stateFile, folder } = project(state, stack);
+  const resources = readState(stateFile).map((resource) => new Proxy(resource, counting));
+  const { report } = planMigration(resources, readStack(folder));
   expect(report.paired.length + report.forgotten.length).toBe(resources.length);
   return reads / resources.length;
 }

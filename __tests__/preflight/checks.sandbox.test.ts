@@ -8,7 +8,6 @@ import { IAM } from "@aws-sdk/client-iam";
 import { KMS } from "@aws-sdk/client-kms";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { run } from "../../src/cli/run.js";
-import { iamAction, MAX_CALLS_AT_ONCE } from "../../src/commands/preflight/aws/account.js";
 import { CALLS } from "../../src/commands/preflight/aws/calls.js";
 import { change, lookup, planOf } from "../review/plans.js";
 import { type Sandbox, startSandbox } from "../sandbox/index.js";
@@ -519,7 +518,7 @@ describe("calls", () => {
   const logGroup = made("aws_cloudwatch_log_group.l", { name: "/paged" });
 
   test("the manual's policy has just the calls, and each only reads", () => {
-    expect(POLICY).toEqual([...new Set(Object.keys(CALLS).map(iamAction))].sort());
+    expect(POLICY).toEqual([...new Set(Object.keys(CALLS).map((call) => call.split(" ")[0]))].sort());
     expect(POLICY.filter((action) => !/:(Describe|List|Get)[A-Z]/.test(action))).toEqual([]);
   });
 
@@ -577,7 +576,7 @@ describe("calls", () => {
       ...Array.from({ length: 40 }, (_, index) => made(`aws_iam_role.r${index}`, { name: `r${index}` })),
     );
     expect(endpoint.mostAtOnce).toBeGreaterThan(1);
-    expect(endpoint.mostAtOnce).toBeLessThanOrEqual(MAX_CALLS_AT_ONCE);
+    expect(endpoint.mostAtOnce).toBeLessThanOrEqual(8);
   });
 
   test("another account's plan, and no credentials, exit with 2", async () => {

@@ -18,7 +18,7 @@
  * The region, and with it the partition, is the AWS provider's. `env: asCaller({ account, role })` picks the caller.
  * Each method is described in sandbox.ts and workspace.ts.
  */
-export { asCaller, type Caller } from "../../src/sandbox/environment.js";
+export { asCaller } from "./caller.js";
 export type { Graph } from "./graph.js";
 export type { RunOptions, RunResult } from "./run.js";
 export { type Sandbox, type SandboxOptions, startSandbox } from "./sandbox.js";

@@ -8,7 +8,6 @@ import { type RunOptions, runProgram, type RunResult } from "./run.js";
 import type { AwsCall } from "../../src/sandbox/server/aws/call.js";
 import type { Chart } from "../../src/sandbox/server/charts/charts.js";
 import type { Controls, ServerAddress } from "../../src/sandbox/server/main.js";
-import type { Pull } from "../../src/sandbox/server/charts/registry.js";
 import { PROJECT_ROOT, tool } from "./tools.js";
 import { type Configuration, Workspace, type WorkspaceOptions } from "./workspace.js";
 
@@ -47,7 +46,7 @@ export class Sandbox {
     /** Serves a chart with content of your own, or one whose name or version is not plain text in the stack. */
     publish: (chart: Chart): Promise<void> => this.control("publish", chart),
     /** Every chart that has been pulled from an OCI registry, and whether with a password. */
-    pulls: (): Promise<Pull[]> => this.control("pulls"),
+    pulls: () => this.control("pulls"),
   };
 
   constructor(

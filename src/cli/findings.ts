@@ -27,7 +27,7 @@ export const FINDING_USAGE = `  --allow WHAT       Pass what is intended: a RULE
   --allow-file FILE  The same, one a line, each with its reason after a #. May be repeated
   --markdown         Print a pull request comment`;
 
-export interface Report {
+interface Report {
   /** The command's name in the verdict, such as "Review". */
   readonly title: string;
   /** Sentences about the whole plan. */

@@ -8,7 +8,7 @@ import { MAX_DEPTH, MAX_VALUES } from "../terraform/props/props.js";
 /** Text that Helm and kubectl would refuse. The message names the line. */
 export class YamlError extends Error {}
 
-export interface YamlDocument {
+interface YamlDocument {
   readonly data: unknown;
   readonly line: number;
 }

@@ -6,7 +6,7 @@ import { logicalId } from "../terraform/address.js";
 export type Path = readonly string[];
 
 /** The former paths of the constructs that `movedFrom` was called for. */
-export type Renames = ReadonlyMap<IConstruct, readonly Path[]>;
+type Renames = ReadonlyMap<IConstruct, readonly Path[]>;
 
 export function pathOf(construct: IConstruct): Path {
   const { scopes } = construct.node;

@@ -18,7 +18,7 @@ const ID = ["flow-log"];
 /** What the destination's ARN names, by its type. */
 const SERVICES = { "cloud-watch-logs": "logs", s3: "s3", "kinesis-data-firehose": "firehose" };
 
-export interface FlowLogResources {
+interface FlowLogResources {
   readonly flowLog?: FlowLog;
   readonly flowLogGroup?: CloudwatchLogGroup;
   readonly flowLogRole?: IamRole;

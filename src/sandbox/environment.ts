@@ -63,7 +63,7 @@ export function sandboxEnvironment(options: EnvironmentOptions): Record<string, 
   };
 }
 
-export interface Caller {
+interface Caller {
   /** @default "123456789012" */
   readonly account?: string;
   /** The role that the caller has assumed. It need not exist. @default the user "moto" */
@@ -78,9 +78,4 @@ export function accessKeyOf({ account = DEFAULT_ACCOUNT, role = "" }: Caller): s
 export function callerOf(accessKey: string): Required<Caller> {
   const [, account = DEFAULT_ACCOUNT, role = ""] = /^SANDBOX(\d{12})(\w*)$/.exec(accessKey) ?? [];
   return { account, role: Buffer.from(role, "hex").toString() };
-}
-
-/** Variables that make a command run as another role or in another account: pass them as `env`. */
-export function asCaller(caller: Caller): Record<string, string> {
-  return { AWS_ACCESS_KEY_ID: accessKeyOf(caller) };
 }

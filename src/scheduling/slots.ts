@@ -2,12 +2,12 @@ import { countOf, type Nodes } from "./nodes.js";
 import type { Pod } from "./pods.js";
 
 /** Pods, and all nodes that may take them. */
-export interface Demand {
+interface Demand {
   readonly pod: Pod;
   readonly candidates: readonly Nodes[];
 }
 
-export interface Shortage {
+interface Shortage {
   readonly nodes: readonly Nodes[];
   readonly slots: number;
   readonly needed: number;

@@ -33,7 +33,7 @@ export function terraformKey(key: string, actual: Record<string, unknown>): stri
 }
 
 /** A place where a value is not as expected. */
-export interface Difference {
+interface Difference {
   readonly text: string;
   /** The value is a document that only Terraform can work out, so it may match after all. */
   readonly isUnknown: boolean;

@@ -4,7 +4,7 @@
 /** The type of a setting in an add-on's schema. "strings" is a map of strings. */
 export type SettingType = "string" | "integer" | "boolean" | "object" | "strings" | "list";
 
-export interface EksAddonFacts {
+interface EksAddonFacts {
   /** Those that EKS can give a role. Undefined if they are not known. */
   readonly serviceAccounts?: readonly string[];
   /** What it cannot work without. */

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { amiParameter, instanceArchitecture } from "../../../src/eks/compute/ami.js";
+import { amiParameter, checkArchitecture } from "../../../src/eks/compute/ami.js";
 
 it.each([
   ["AL2_x86_64", "image", "eks/optimized-ami/1.32/amazon-linux-2/recommended/image_id"],
@@ -42,5 +42,14 @@ it.each([
     "t3a.nano m7i-flex.large g4dn.xlarge g4ad.xlarge g6e.xlarge gr6.4xlarge p6-b200.48xlarge inf2.xlarge u-6tb1.metal",
   ],
 ])("knows the %s types", (architecture, types) => {
-  expect(types.split(" ").filter((type) => instanceArchitecture(type) !== architecture)).toEqual([]);
+  const all = types.split(" ");
+  const refusedBy = (amiType: string) =>
+    [
+      ...checkArchitecture(
+        amiType,
+        all.map((type) => [type, type]),
+      ),
+    ].map(({ prop }) => prop);
+  expect(refusedBy("AL2023_ARM_64_STANDARD")).toEqual(architecture === "arm64" ? [] : all);
+  expect(refusedBy("AL2023_x86_64_STANDARD")).toEqual(architecture === "arm64" ? all : []);
 });

@@ -5,7 +5,7 @@ import type { Stack } from "../migrate/stack/stack.js";
 import type { StateResource } from "../state/state.js";
 
 /** A synthesized stack and the managed resources of its state. */
-export interface Side {
+interface Side {
   readonly stack: Stack;
   readonly state: readonly StateResource[];
 }

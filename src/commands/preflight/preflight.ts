@@ -44,7 +44,7 @@ const CHECKS: readonly ((target: Target) => Check[])[] = [
 
 const NOT_CHECKED = "not-checked";
 
-export interface PreflightOptions {
+interface PreflightOptions {
   readonly allowances?: readonly Allowance[];
   /** What could not be checked is an error. */
   readonly strict?: boolean;

@@ -8,7 +8,7 @@ import { chartName, chartVersion, type KarpenterRecord, karpenterRecords, versio
 const MANIFEST_TYPES = ["kubectl_manifest", "kubernetes_manifest"];
 
 /** A version before and after an apply. */
-export interface Move {
+interface Move {
   readonly address: string;
   /** Absent for something new. */
   readonly from?: string;

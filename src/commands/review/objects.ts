@@ -3,7 +3,7 @@ import { parseDocument } from "./documents.js";
 import { manifestOf } from "./recognise.js";
 
 /** A Kubernetes object, whichever provider writes it. */
-export interface KubernetesObject {
+interface KubernetesObject {
   /** In lower case. */
   readonly kind: string;
   readonly name?: string;
@@ -30,7 +30,7 @@ export function kubernetesObject(type: string, attributes: JsonObject): Kubernet
   return { kind, name: textOf(name), namespace: textOf(namespace), content: () => attributes };
 }
 
-export interface RoleBinding {
+interface RoleBinding {
   readonly isClusterAdmin: boolean;
   readonly subjects: readonly { readonly kind: string; readonly name: string }[];
 }

@@ -43,7 +43,7 @@ const CHECKS: readonly ((inventory: Inventory) => Finding[])[] = [
   passwordChurn,
 ];
 
-export interface ReviewOptions {
+interface ReviewOptions {
   readonly allowances?: readonly Allowance[];
   /** The loss of a resource of a type that the review does not know is an error. */
   readonly strict?: boolean;

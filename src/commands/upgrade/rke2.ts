@@ -3,7 +3,7 @@ import { MAX_KUBELET_SKEW } from "../../versions/kubernetes.js";
 import { UpgradeError, type UpgradePlan, type UpgradeStep } from "./types.js";
 
 /** Each is a release, such as "v1.35.7+rke2r1", or a minor. */
-export interface Rke2UpgradeRequest {
+interface Rke2UpgradeRequest {
   readonly from: string;
   readonly to: string;
   /** The oldest pool's. @default the servers' */

@@ -2,7 +2,7 @@ import { dataAt } from "../../scheduling/data.js";
 import type { ClusterState, InstalledAddon } from "./state.js";
 
 /** The add-on vpc-cni, as its configuration has it. */
-export interface Cni {
+interface Cni {
   /** Undefined if the program does not install it through this library. */
   readonly addon?: InstalledAddon;
   /** A symbol for a value that synth does not know. */

@@ -16,7 +16,7 @@ const KUBELET_PORT = 10250;
 const MAX_REASONS = 3;
 
 /** The nodes that are there for a pod when Terraform waits for it. EKS add-ons come before all charts. */
-export function nodesAvailableTo(state: ClusterState, pod: Pod, isEksAddon: boolean): readonly Nodes[] {
+function nodesAvailableTo(state: ClusterState, pod: Pod, isEksAddon: boolean): readonly Nodes[] {
   const all = allNodes(state);
   const isKarpenters = ({ kind, labels }: Nodes): boolean =>
     kind === "node-pool" && !labels["eks.amazonaws.com/compute-type"]?.length;
@@ -180,7 +180,7 @@ export function isolatedSubnetOf(
 }
 
 /** What pods call outside the cluster. */
-export interface Calls {
+interface Calls {
   /** The short names of AWS's services, as their endpoints have them. */
   readonly services: readonly string[];
   /** The public registry of the images, unless the values name another. */

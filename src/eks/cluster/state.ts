@@ -35,7 +35,7 @@ export interface Compute {
   readonly hasAccessEntry: boolean;
 }
 
-export interface Access {
+interface Access {
   readonly options: AccessEntryOptions;
   /** The entry and its policy associations. */
   readonly resources: readonly TerraformResource[];
@@ -90,7 +90,7 @@ export interface Workload {
 }
 
 /** A service account with an IAM role. */
-export interface ServiceAccountRole {
+interface ServiceAccountRole {
   readonly namespace: string;
   readonly serviceAccount: string;
   /** What has to exist before a pod starts, or else it gets no credentials. Ask at synth. */
@@ -114,7 +114,7 @@ export interface CreatedCluster {
 }
 
 /** The cluster's parts that the program declares without this library. */
-export interface ForeignParts {
+interface ForeignParts {
   readonly compute: IConstruct[];
   readonly access: IConstruct[];
   readonly addons: Map<string, IConstruct>;
@@ -187,7 +187,7 @@ export function noForeignParts(): ForeignParts {
   return { compute: [], access: [], addons: new Map() };
 }
 
-export type Topic = "Fargate profiles" | "needs" | `namespace ${string}`;
+type Topic = "Fargate profiles" | "needs" | `namespace ${string}`;
 
 /**
  * Calls `update` whenever something of the topic is declared later. That is how a construct whose resources
@@ -204,7 +204,7 @@ export function announce({ followers }: ClusterState, topic: Topic): void {
 }
 
 /** What some construct asks of the cluster: for the security group that its nodes have alone, or to leave a part to it. */
-export type Need =
+type Need =
   | "node security group"
   | "primary group"
   | "primary group for Fargate"

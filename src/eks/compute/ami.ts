@@ -58,7 +58,7 @@ export function amiArchitecture(amiType: string): Architecture {
 }
 
 /** Undefined for a token. */
-export function instanceArchitecture(instanceType: string): Architecture | undefined {
+function instanceArchitecture(instanceType: string): Architecture | undefined {
   if (known(instanceType) === undefined) return undefined;
   return ARM_INSTANCE_TYPE.test(instanceType) ? "arm64" : "x86_64";
 }

@@ -13,13 +13,13 @@ type Tags = Readonly<Record<string, string>>;
 type Tagged = IConstruct & { readonly tagsInput?: Tags };
 
 /** What is certainly selected, and whether that is all. */
-export interface Selected<Item> {
+interface Selected<Item> {
   readonly items: readonly Item[];
   readonly isAll: boolean;
 }
 
 /** The groups that the cluster has for nodes, and any other by its id or its resource. */
-export type GroupOfNode = "primary" | "node" | { readonly id?: string };
+type GroupOfNode = "primary" | "node" | { readonly id?: string };
 
 export function byIds(prop: string, ids: readonly string[]): Selection {
   return { prop, ids: known(ids) ?? [], tags: [], isComplete: !isToken(ids) };

@@ -16,7 +16,7 @@ import { checkChartValues, controllerPods, crdValues } from "./chart-values.js";
 import type { KarpenterProps } from "../props.js";
 import { guardKarpenter, recordVersion } from "./upgrade-guard.js";
 
-export interface Charts {
+interface Charts {
   readonly crds?: ChartDescription;
   /** Its values change when a Fargate profile that is declared later selects the controller. */
   readonly controller: ChartDescription & { values: Values };

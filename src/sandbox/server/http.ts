@@ -1,6 +1,6 @@
-import type { IncomingHttpHeaders, OutgoingHttpHeaders, RequestListener } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage, OutgoingHttpHeaders, RequestListener } from "node:http";
 import type { AddressInfo, Server } from "node:net";
-import { buffer } from "node:stream/consumers";
+import type { Duplex } from "node:stream";
 
 export interface Request {
   readonly method: string;
@@ -25,6 +25,10 @@ export function jsonBody<Body>({ body }: Request): Body {
   return JSON.parse(body.toString() || "{}") as Body;
 }
 
+export async function readBody(message: IncomingMessage): Promise<Buffer> {
+  return Buffer.concat(await message.toArray());
+}
+
 /** A bug in the sandbox itself is a 400, since clients retry a 500 for minutes. */
 export function listener(answer: (request: Request) => Reply | Promise<Reply>): RequestListener {
   return async (message, response) => {
@@ -33,7 +37,7 @@ export function listener(answer: (request: Request) => Reply | Promise<Reply>): 
       const address = target.startsWith("/") ? `http://${headers.host}${target}` : target;
       // S3 Control puts the account before the endpoint's host, so its calls arrive as proxy requests.
       const url = new URL(address.replace(/^http:\/\/\d{12}\.(?=127\.)/, "http://"));
-      const reply = await answer({ method, target, url, headers, body: await buffer(message) });
+      const reply = await answer({ method, target, url, headers, body: await readBody(message) });
       response.writeHead(reply.status, reply.headers).end(reply.body);
     } catch (error) {
       console.error(error);
@@ -47,4 +51,8 @@ export function listen(server: Server, port = 0): Promise<number> {
   return new Promise((done, fail) => {
     server.once("error", fail).listen(port, "127.0.0.1", () => done((server.address() as AddressInfo).port));
   });
+}
+
+export function refuseTunnel(socket: Duplex): void {
+  socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n");
 }

@@ -12,7 +12,8 @@ import { ControlPlanes } from "./kubernetes/control-plane.js";
 import { Endpoints } from "./kubernetes/endpoints.js";
 import { Compute } from "./nodes/compute.js";
 import { Proxy } from "./proxy.js";
-import { Registry } from "./charts/registry.js";
+import { Registry, type Pull } from "./charts/registry.js";
+import type { ApiReply } from "./kubernetes/api.js";
 
 export interface ServerAddress {
   readonly url: string;
@@ -51,12 +52,17 @@ const controls = {
   publish: (chart: Chart) => charts.publish(chart),
   useChartFolder: (folder: string) => charts.useFolder(folder),
   serveChartsOf: (project: string) => charts.serveChartsOf(project),
-  pulls: () => registry.pulls,
+  pulls: (): Pull[] => registry.pulls,
   rotateToken: () => registry.rotatePassword(),
   refusedHosts: () => [...proxy.refusedHosts],
   awsCalls: () => aws.calls,
   leftovers: () => aws.leftovers(),
-  kubernetesApi: async (cluster: string | null, method: string, path: string, body?: unknown) => {
+  kubernetesApi: async (
+    cluster: string | null,
+    method: string,
+    path: string,
+    body?: unknown,
+  ): Promise<ApiReply<unknown>> => {
     const endpoint = endpoints.find(cluster ?? undefined);
     if (!endpoint.api) throw new Error("It has no cluster. Use startSandbox({ kubernetes: true }).");
     const reply = await endpoint.api.call(method, path, body);

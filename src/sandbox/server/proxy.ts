@@ -6,7 +6,7 @@ import { createSecureContext } from "node:tls";
 import { OIDC_HOST } from "./aws/eks-cluster.js";
 import type { CertificateAuthority } from "./certificates.js";
 import type { Charts } from "./charts/charts.js";
-import { listener } from "./http.js";
+import { listener, refuseTunnel } from "./http.js";
 import type { Endpoints } from "./kubernetes/endpoints.js";
 import { PRIVATE_ECR_HOST, type Registry } from "./charts/registry.js";
 
@@ -43,7 +43,7 @@ export class Proxy {
     const host = target.replace(/:443$/, "");
     if (!this.plays(host)) {
       this.refusedHosts.add(host);
-      return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+      return refuseTunnel(socket);
     }
     socket.write(ESTABLISHED);
     this.impersonator.emit("connection", socket);

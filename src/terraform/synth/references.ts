@@ -11,7 +11,7 @@ import type { IConstruct } from "constructs";
 import { isPlainObject, isToken } from "../expressions/tokens.js";
 
 /** What an expression reads, such as `aws_eks_cluster.eks.endpoint`, and the stack that has it. */
-export interface Reference {
+interface Reference {
   readonly stack: TerraformStack;
   readonly identifier: string;
 }

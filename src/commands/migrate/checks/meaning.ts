@@ -6,7 +6,7 @@ import { containsCidr } from "../../state/patterns.js";
 import { beyond, type Grant, grantsIn, isPolicy, nameOf, shortList } from "./grants.js";
 
 /** What a change in place means. The message reads on from the resource's address. */
-export interface Meaning {
+interface Meaning {
   readonly kind: FindingKind;
   readonly message: string;
 }

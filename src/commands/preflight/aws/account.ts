@@ -1,12 +1,12 @@
 import pLimit from "p-limit";
 import { type Call, CALLS, Clients } from "./calls.js";
 
-export type Action = keyof typeof CALLS;
+type Action = keyof typeof CALLS;
 type InputOf<Name extends Action> = Parameters<(typeof CALLS)[Name]["send"]>[1];
 export type ResultOf<Name extends Action> = NonNullable<Awaited<ReturnType<(typeof CALLS)[Name]["send"]>>>;
 
 /** Well under the request rates that EC2 and IAM allow an account. */
-export const MAX_CALLS_AT_ONCE = 8;
+const MAX_CALLS_AT_ONCE = 8;
 
 const limit = pLimit(MAX_CALLS_AT_ONCE);
 
@@ -95,7 +95,7 @@ export class Account {
   }
 }
 
-export function iamAction(action: string): string {
+function iamAction(action: string): string {
   return action.replace(/ .*/, "");
 }
 

@@ -6,7 +6,7 @@ import { isCreated, textsAt } from "../plan/values.js";
 import type { Target } from "../target.js";
 
 export type Subnet = ResultOf<"ec2:DescribeSubnets">[number];
-export type Zone = ResultOf<"ec2:DescribeAvailabilityZones">[number];
+type Zone = ResultOf<"ec2:DescribeAvailabilityZones">[number];
 
 /** The ids of a resource's subnets that are known at plan. */
 export function subnetIds({ type, after }: PlannedChange): string[] {

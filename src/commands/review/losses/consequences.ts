@@ -8,7 +8,7 @@ import { chartName, isServerGroup } from "../recognise.js";
 import { isLeaveHook, isRke2Bucket, isRke2Token } from "./rke2.js";
 
 /** What stops working when a resource goes. */
-export interface Consequence {
+interface Consequence {
   readonly rule: string;
   /** The resource, as the subject of a sentence. */
   readonly what: string;

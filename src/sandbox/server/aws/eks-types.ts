@@ -54,7 +54,7 @@ export interface NodeGroupChange extends EksObject {
   taints?: { addOrUpdateTaints?: EksTaint[]; removeTaints?: EksTaint[] };
 }
 
-export interface FargateProfile extends EksObject {
+interface FargateProfile extends EksObject {
   fargateProfileName: string;
   subnets?: string[];
   selectors?: { namespace: string; labels?: Record<string, string> }[];

@@ -1,7 +1,6 @@
 import { request as send } from "node:http";
-import { buffer } from "node:stream/consumers";
 import { type Daemons, freePort } from "../daemons.js";
-import type { Reply, Request } from "../http.js";
+import { readBody, type Reply, type Request } from "../http.js";
 import type { Scope } from "./call.js";
 
 type Forwarded = Pick<Request, "method" | "target" | "headers" | "body">;
@@ -58,7 +57,7 @@ function exchange(port: number, request: Forwarded, account: string): Promise<Re
       { host: "127.0.0.1", port, method: request.method, path: request.target, headers, agent: false },
       (response) => {
         const { connection, ...replyHeaders } = response.headers;
-        buffer(response).then(
+        readBody(response).then(
           (body) => done({ status: response.statusCode ?? 502, headers: replyHeaders, body }),
           fail,
         );

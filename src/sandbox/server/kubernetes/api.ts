@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { Agent, request } from "node:https";
-import { buffer } from "node:stream/consumers";
+import { readBody } from "../http.js";
 import type { KubernetesObject } from "./objects.js";
 
 export interface ApiReply<Body> {
@@ -28,7 +28,7 @@ export class Api {
   /** One request. A PATCH is a merge patch, unless `type` says otherwise. */
   async call<Body>(method: string, path: string, body?: unknown, type?: string): Promise<ApiReply<Body>> {
     const response = await this.send(method, path, body, type);
-    const text = (await buffer(response)).toString();
+    const text = (await readBody(response)).toString();
     const isJson = response.headers["content-type"]?.includes("json");
     return { status: response.statusCode ?? 0, body: (isJson ? JSON.parse(text) : text) as Body };
   }
