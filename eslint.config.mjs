@@ -36,12 +36,27 @@ const LAYERS = {
   ],
   "commands/move": ["evaluation", "migration", "commands/migrate", "commands/state"],
   "commands/init": [],
+  "commands/convert": [
+    ...[
+      "terraform",
+      "evaluation",
+      "aws",
+      "network",
+      "eks",
+      "kubernetes",
+      "karpenter",
+      "addons",
+      "rke2",
+      "migration",
+    ],
+    ...["commands/state", "commands/migrate", "commands/init"],
+  ],
   sandbox: ["versions"],
   cli: [
     "sandbox",
     "versions",
     "migration",
-    ...["state", "findings", "upgrade", "review", "preflight", "migrate", "move", "init"].map(
+    ...["state", "findings", "upgrade", "review", "preflight", "migrate", "move", "init", "convert"].map(
       (name) => `commands/${name}`,
     ),
   ],

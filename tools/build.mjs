@@ -16,6 +16,12 @@ const outDir = join(target, "dist");
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const SCRIPTS = join(root, "src/rke2/scripts");
 
+const CONVERT_FILES = {
+  "web-tree-sitter/web-tree-sitter.wasm": "web-tree-sitter.wasm",
+  "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm": "tree-sitter-hcl.wasm",
+  "@tree-sitter-grammars/tree-sitter-hcl/LICENSE": "tree-sitter-hcl.LICENSE.txt",
+};
+
 /**
  * The imports that load on first use, so that a program pays only for the provider modules that it uses.
  * The library's own files and CDKTF load at once: after `jest.resetModules()`, a late import gives a second copy.
@@ -60,9 +66,11 @@ function writeJavaScript({ fileName, text }) {
   ts.sys.writeFile(join(outDir, path.replace(/\.ts$/, ".js")), code);
 }
 
-/** The SDK's fourteen clients are 80 MB to install, and the calls that `preflight` makes need 3 MB of that. */
-function bundleAwsSdk() {
-  const path = "src/commands/preflight/aws/calls";
+/**
+ * Writes a file with all that it imports, and their licences beside it.
+ * @param {string} path
+ */
+function bundle(path) {
   const { outputFiles, metafile } = buildSync({
     absWorkingDir: root,
     entryPoints: [`${path}.ts`],
@@ -70,6 +78,8 @@ function bundleAwsSdk() {
     platform: "node",
     target: "node20",
     mainFields: ["module", "main"],
+    // tree-sitter's ES build finds its own file by `import.meta`, which CommonJS lacks.
+    alias: { "web-tree-sitter": createRequire(import.meta.url).resolve("web-tree-sitter") },
     minifySyntax: true,
     metafile: true,
     write: false,
@@ -103,7 +113,12 @@ if (errors.length > 0) {
 for (const file of program.getSourceFiles()) {
   if (!file.isDeclarationFile && file.fileName.endsWith(".ts")) writeJavaScript(file);
 }
-bundleAwsSdk();
+// The SDK's fourteen clients are 80 MB to install, and the calls that `preflight` makes need 3 MB of that.
+bundle("src/commands/preflight/aws/calls");
+// Only `convert` needs a parser and a formatter, and the grammar's package would run an install script.
+bundle("src/commands/convert/tools");
+for (const [from, to] of Object.entries(CONVERT_FILES))
+  cpSync(join(root, "node_modules", from), join(outDir, "src/commands/convert", to));
 cpSync(join(root, "src"), join(outDir, "src"), {
   recursive: true,
   filter: (path) => !path.endsWith(".ts") && path !== SCRIPTS,

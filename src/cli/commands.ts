@@ -17,6 +17,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: "Ask the AWS account whether a plan can be applied",
     load: () => import("./preflight.js"),
   },
+  convert: { summary: "Write a project from a Terraform configuration", load: () => import("./convert.js") },
   migrate: { summary: "Move a live cluster from the Terraform modules", load: () => import("./migrate.js") },
   move: { summary: "Move constructs' resources to another stack's state", load: () => import("./move.js") },
   sandbox: { summary: "Deploy with no AWS account", load: () => import("./sandbox.js") },

@@ -48,14 +48,12 @@ function isMigrationFile(path: string): boolean {
 }
 
 /** Writes the whole file or leaves the old one. A link is followed. */
-export function writeMigrationFile(path: string, { blocks, errors }: MigrationFile): void {
+export function writeMigrationFile(path: string, migration: MigrationFile): void {
   checkOverwrite(path);
-  const filled = Object.entries(blocks).filter(([, content]) => Object.keys(content).length > 0);
-  const content = { "//": { generator: GENERATOR, format: FORMAT, errors }, ...Object.fromEntries(filled) };
   const file = lstatSync(path, { throwIfNoEntry: false }) ? realpathSync(path) : path;
   const draft = `${file}.${randomUUID()}.tmp`;
   try {
-    writeFileSync(draft, `${JSON.stringify(content, undefined, 2)}\n`, { flush: true });
+    writeFileSync(draft, migrationFileText(migration), { flush: true });
     renameSync(draft, file);
   } catch (error) {
     rmSync(draft, { force: true });
@@ -97,4 +95,10 @@ export function readMigrationFile(path: string): MigrationFile {
     if (index >= 0) throw refuse(`is damaged at ${kind}[${index}]`);
   }
   return { blocks, errors: Number(errors ?? 0) };
+}
+
+export function migrationFileText({ blocks, errors }: MigrationFile): string {
+  const filled = Object.entries(blocks).filter(([, content]) => Object.keys(content).length > 0);
+  const content = { "//": { generator: GENERATOR, format: FORMAT, errors }, ...Object.fromEntries(filled) };
+  return `${JSON.stringify(content, undefined, 2)}\n`;
 }

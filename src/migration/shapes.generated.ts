@@ -2,5 +2,11 @@
 import type { Shapes } from "../terraform/props/shape.js";
 
 export const SHAPES: Shapes = {
+  HclFolderProps: {
+    fields: {
+      hasBackend: { shape: "boolean" },
+      path: { shape: "string", required: true, literal: true, minLength: 1 },
+    },
+  },
   MigrationProps: { fields: { file: { shape: "string", required: true, literal: true, minLength: 1 } } },
 };

@@ -58,7 +58,7 @@ function checkedBackend({ bucket, region }: Partial<S3BackendSettings>): S3Backe
 }
 
 /** The folder's name as npm allows it. A package cannot depend on one of its own name. */
-function packageName(folder: string, library: string): string | undefined {
+export function packageName(folder: string, library: string): string | undefined {
   const name = (folder.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-");
   return name === "" || name === library ? undefined : name;
 }

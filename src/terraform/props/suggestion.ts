@@ -12,13 +12,20 @@ export function nearest(word: string, candidates: readonly string[]): string | u
 
 /** The prop that an unknown key stands for: a misspelling, or a name of the Terraform modules. */
 export function meantProp(key: string, shape: ObjectShape, shapes: Shapes): string | undefined {
-  const camel = camelCase(key);
+  const exact = propFor(key, shape, shapes);
+  if (exact !== undefined) return exact;
+  const paths = pathsOf(shape, shapes);
+  const guess = nearest(camelCase(key), [...paths.keys()]);
+  return guess === undefined ? undefined : paths.get(guess);
+}
+
+/** The prop for an input of the Terraform modules, such as `iamRole.name` for `iam_role_name`. */
+export function propFor(input: string, shape: ObjectShape, shapes: Shapes): string | undefined {
+  const camel = camelCase(input);
   // Version 20 of the EKS module had "cluster_" before many names.
   const spellings = [camel, dropPrefix(camel, "cluster")].filter((name) => name !== undefined);
   const paths = pathsOf(shape, shapes);
-  const exact = spellings.map((name) => paths.get(name)).find((path) => path !== undefined);
-  const guess = exact ?? nearest(camel, [...paths.keys()]);
-  return exact ?? (guess === undefined ? undefined : paths.get(guess));
+  return spellings.map((name) => paths.get(name)).find((path) => path !== undefined);
 }
 
 /** Every flat name that leads to a prop of this shape, or to an option folded into one. */

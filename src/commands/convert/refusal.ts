@@ -1,0 +1,15 @@
+/** Why a module call cannot be converted faithfully. It then stays HCL. */
+export class Refusal extends Error {
+  constructor(
+    reason: string,
+    /** The variables whose values might lift it. */
+    readonly blockers: readonly string[] = [],
+    /** What has to stay, if that is only a resource that the call would take over. */
+    readonly address?: string,
+  ) {
+    super(reason);
+  }
+}
+
+/** A decision has changed, so the conversion starts again. */
+export class Restart extends Error {}
