@@ -43,7 +43,7 @@ export function readStack(path: string, { mayBeEmpty = false } = {}): Stack {
 }
 
 /** What an earlier migration file added is left out, so that it cannot change the next one. */
-function stackOf(json: JsonObject): Stack {
+export function stackOf(json: JsonObject): Stack {
   const providers = Object.entries(objectOf(json.provider)).flatMap(([name, blocks]) =>
     itemsOf(blocks)
       .map(objectOf)
