@@ -81,7 +81,7 @@ function checkLayers(context) {
   const allowed = layers[own] ?? [];
   for (const each of relativeImports(context.filename, context.sourceCode.text)) {
     if (
-      nameOf(context, each.file).startsWith(".gen/") ||
+      /^(\.gen\/|src\/stored-name\.ts$)/.test(nameOf(context, each.file)) ||
       [own, ...allowed].includes(layerOf(each.file) ?? "")
     )
       continue;

@@ -1,10 +1,11 @@
 import type { DataKubernetesConfigMapV1 } from "@cdktf/provider-kubernetes/lib/data-kubernetes-config-map-v1/index.js";
 import { tf, type Expression } from "../terraform/expressions/expression.js";
 import type { Site } from "../terraform/site.js";
+import { STORED_NAME } from "../stored-name.js";
 
 /** The ARNs and accounts of the rows that were written from here, so that a row can be taken out again. */
-const OWNED = "cdktf-aws-clusters/owned";
-const REVISION = "cdktf-aws-clusters/revision";
+const OWNED = `${STORED_NAME}/owned`;
+const REVISION = `${STORED_NAME}/revision`;
 
 interface MergedMap {
   /** The whole ConfigMap, with the others' rows and ours. */

@@ -5,6 +5,7 @@ import { clusterState } from "../eks/cluster/registry.js";
 import { follow, type Workload } from "../eks/cluster/state.js";
 import { describeObject } from "./describe-object.js";
 import { ProviderSet } from "./provider-set.js";
+import { STORED_NAME } from "../stored-name.js";
 
 /**
  * A chart's pods need their service account, which needs its namespace. Where only that chart would create the
@@ -24,7 +25,7 @@ export function createNamespaceEarly(site: AwsSite, cluster: ICluster, name: str
         yamlBody: site.json("namespace", manifest),
         // A manager of its own takes no field from any other.
         serverSideApply: true,
-        fieldManager: "cdktf-aws-clusters",
+        fieldManager: STORED_NAME,
         applyOnly: true,
       });
       providers.addObject(resource);

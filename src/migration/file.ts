@@ -3,11 +3,13 @@ import { lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } 
 import { readJsonFile } from "../commands/state/json-file.js";
 import { type JsonObject, listOf, objectOf, textOf } from "../commands/state/json.js";
 import type { MoveBlocks } from "../terraform/moves.js";
+import { STORED_NAME } from "../stored-name.js";
 
 /** Files of this format are in users' repositories. A change that an older library would misread takes a new number. */
 const FORMAT = 1;
-const GENERATOR = "cdktf-aws-clusters migrate";
-const HOW_TO_MAKE = `Write it with: ${GENERATOR} --state OLD.tfstate --stack cdktf.out/stacks/NAME --out FILE`;
+const GENERATOR = `${STORED_NAME} migrate`;
+const HOW_TO_MAKE =
+  "Write it with: cdktf-aws-clusters migrate --state OLD.tfstate --stack cdktf.out/stacks/NAME --out FILE";
 
 /** The comment on a provider block that is there only for resources to be forgotten. */
 export const STAND_IN = "Only for forgetting old resources";

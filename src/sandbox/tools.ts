@@ -12,11 +12,11 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { STORED_NAME } from "../stored-name.js";
 
 /** Holds the tools and the running sandboxes of all the user's projects. */
 export const CACHE = resolve(
-  process.env.SANDBOX_CACHE ||
-    join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "cdktf-aws-clusters"),
+  process.env.SANDBOX_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), STORED_NAME),
 );
 const TOOLS = join(CACHE, "tools");
 const DAY_MS = 24 * 3600_000;

@@ -14,7 +14,16 @@ export type Kind = "resource" | "data" | "provider";
 /** The class that a provider's bindings have for a type. */
 export type Binding = new (scope: Construct, id: string, config: object) => object;
 
-const PROVIDERS = ["aws", "helm", "kubectl", "kubernetes", "local", "random", "tls"];
+/** Each is written out, because the package for cdktn has some of them in another place. */
+const ROOTS: Readonly<Record<string, string>> = {
+  aws: "@cdktf/provider-aws/lib/index.js",
+  helm: "@cdktf/provider-helm/lib/index.js",
+  kubernetes: "@cdktf/provider-kubernetes/lib/index.js",
+  local: "@cdktf/provider-local/lib/index.js",
+  random: "@cdktf/provider-random/lib/index.js",
+  tls: "@cdktf/provider-tls/lib/index.js",
+};
+const PROVIDERS = [...Object.keys(ROOTS), "kubectl"];
 const KUBECTL: Readonly<Record<string, unknown>> = { kubectl: KubectlProvider, kubectl_manifest: Manifest };
 const META_ARGUMENTS = [
   "alias",
@@ -33,7 +42,7 @@ const didYouMean = (word: string | undefined): string => (word === undefined ? "
 function foldersOf(provider: string, kind: Kind): Map<string, string> | undefined {
   let lib: string;
   try {
-    lib = dirname(require.resolve(`@cdktf/provider-${provider}/lib/index.js`));
+    lib = dirname(require.resolve(ROOTS[provider] ?? `@cdktf/provider-${provider}/lib/index.js`));
   } catch {
     return undefined;
   }

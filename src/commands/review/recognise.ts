@@ -2,6 +2,7 @@ import { blockOf, type JsonObject, listOf, objectOf, textOf } from "../state/jso
 import { withoutKeys } from "../state/syntax.js";
 import type { StateResource } from "../state/state.js";
 import { parseVersion, plainVersion } from "../../versions/version.js";
+import { STORED_NAME } from "../../stored-name.js";
 
 // Resources are known by what they hold, never by their address, so that any module's are found.
 
@@ -55,7 +56,7 @@ export interface KarpenterRecord {
   readonly version: string;
 }
 
-const RECORD_NAME = /^\/cdktf-aws-clusters\/([^/]+)\/karpenter-version$/;
+const RECORD_NAME = new RegExp(`^/${STORED_NAME}/([^/]+)/karpenter-version$`);
 
 /** The records that a resource writes, or that a data source has read. */
 export function karpenterRecords({

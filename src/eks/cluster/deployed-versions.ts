@@ -5,6 +5,7 @@ import type { AwsSite } from "../../aws/site.js";
 import { Expression, tf } from "../../terraform/expressions/expression.js";
 import { isToken } from "../../terraform/expressions/tokens.js";
 import { stateOf } from "../../terraform/synth/app-state.js";
+import { STORED_NAME } from "../../stored-name.js";
 
 // These lookups refer to no resource, so Terraform reads them at plan, before anything changes.
 // Each lists first, because looking up by name fails when nothing is there yet.
@@ -15,7 +16,7 @@ export function karpenterRecordName(clusterName: string): string {
 }
 
 function recordFolder(clusterName: string): string {
-  return `/cdktf-aws-clusters/${clusterName}`;
+  return `/${STORED_NAME}/${clusterName}`;
 }
 
 /** The names of the region's clusters. */
