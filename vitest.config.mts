@@ -9,7 +9,7 @@ const SANDBOX_TESTS = "__tests__/**/*.sandbox.test.ts";
 const LONG_TESTS = "__tests__/**/*.long.test.ts";
 /** These build, pack, type-check or run whole programs. */
 const PACKAGE_TESTS = [
-  "__tests__/package/{install,bundle}.test.ts",
+  "__tests__/package/{install,bundle,cdktn}.test.ts",
   "__tests__/docs/{generated,examples}.test.ts",
   "__tests__/promises/types.test.ts",
   "__tests__/init/init.test.ts",

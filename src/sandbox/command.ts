@@ -4,7 +4,8 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { control, startServer } from "./client.js";
-import { foldersAbove, sandboxEnvironment } from "./environment.js";
+import { foldersAbove, ownMirror, sandboxEnvironment } from "./environment.js";
+import { mirrorPinnedProviders } from "./pinned-providers.js";
 import type { ServerAddress } from "./server/main.js";
 import { CACHE, installTools, link, SANDBOX_ENVIRONMENTS } from "./tools.js";
 
@@ -72,6 +73,7 @@ async function runInside(url: string, command: string, args: readonly string[]):
   const project = userFolder();
   const cwd = shadowOf(project);
   await control(url, "serveChartsOf", cwd);
+  mirrorPinnedProviders(project, ownMirror(DIRECTORY));
   const env = {
     ...sandboxEnvironment({ directory: DIRECTORY, url, project }),
     KUBECONFIG: join(DIRECTORY, "kubeconfig"),

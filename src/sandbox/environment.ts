@@ -6,7 +6,7 @@ const DEFAULT_ACCOUNT = "123456789012";
 
 /** Whatever could carry the user's real credentials, clusters or state into the sandbox. */
 const NOT_INHERITED =
-  /^(AWS_|KUBE|HELM_|DOCKER_|XDG_|SSL_CERT_|CDKTF_|TF_(?!VAR_|LOG)|TERRAFORM_|(HTTPS?|ALL|NO)_PROXY$)/i;
+  /^(AWS_|KUBE|HELM_|DOCKER_|XDG_|SSL_CERT_|CDKT[FN]_|TF_(?!VAR_|LOG)|TERRAFORM_|(HTTPS?|ALL|NO)_PROXY$)/i;
 
 interface EnvironmentOptions {
   /** Holds the sandbox's files. */
@@ -23,14 +23,19 @@ export function foldersAbove(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersAbove(dirname(folder))];
 }
 
+/** The provider mirror of one sandbox, beside the one that all share. */
+export function ownMirror(directory: string): string {
+  return join(directory, "mirror");
+}
+
 /** The variables that lead every tool to the sandbox. */
 export function sandboxEnvironment(options: EnvironmentOptions): Record<string, string> {
   const { directory, url, project, skipChecksums = false } = options;
   const npmPrograms = foldersAbove(project).map((folder) => join(folder, "node_modules/.bin"));
   const home = join(directory, "home");
   const cliConfig = join(directory, skipChecksums ? "in-place.tfrc" : "mirror.tfrc");
-  mkdirSync(home, { recursive: true });
-  writeFileSync(cliConfig, terraformCliConfig(skipChecksums));
+  for (const folder of [home, ownMirror(directory)]) mkdirSync(folder, { recursive: true });
+  writeFileSync(cliConfig, terraformCliConfig(skipChecksums, ownMirror(directory)));
   const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
   return {
     ...Object.fromEntries(inherited),

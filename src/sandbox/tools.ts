@@ -32,7 +32,7 @@ const SYSTEM = `${process.platform} ${process.arch}`;
 const PLATFORM = PLATFORMS[SYSTEM] ?? "unsupported";
 
 /** The versions that the prebuilt bindings were made from. The last four serve old states. */
-const PROVIDERS = Object.entries({
+export const PROVIDERS = Object.entries({
   "hashicorp/aws": "6.25.0",
   "hashicorp/helm": "3.1.1",
   "hashicorp/kubernetes": "2.38.0",
@@ -99,10 +99,10 @@ function providerFolder(prefix: string, name: string, version: string): string {
 }
 
 /**
- * Terraform's CLI settings. Providers come only from the mirror. With `skipChecksums` they run in
+ * Terraform's CLI settings. Providers come only from the two mirrors. With `skipChecksums` they run in
  * place, which needs no `init` and spares hashing 1.2 GB for each command.
  */
-export function terraformCliConfig(skipChecksums: boolean): string {
+export function terraformCliConfig(skipChecksums: boolean, ownMirror: string): string {
   const prefix = prefixOf("terraform");
   const overrides = PROVIDERS.map(
     ({ source, name, version }) =>
@@ -111,7 +111,7 @@ export function terraformCliConfig(skipChecksums: boolean): string {
   return [
     "provider_installation {",
     ...(skipChecksums ? ["  dev_overrides {", ...overrides, "  }"] : []),
-    `  filesystem_mirror { path = ${JSON.stringify(join(prefix, "mirror"))} }`,
+    ...[join(prefix, "mirror"), ownMirror].map((path) => `  filesystem_mirror { path = ${JSON.stringify(path)} }`),
     "}",
   ].join("\n");
 }
@@ -192,14 +192,21 @@ function createEnvironment(installer: string, prefix: string, specs: readonly st
 }
 
 function linkProviderMirror(prefix: string): void {
-  for (const registry of ["registry.terraform.io", "registry.opentofu.org"]) {
-    for (const { source, name, version } of PROVIDERS) {
-      link(
-        providerFolder(prefix, name, version),
-        join(prefix, "mirror", registry, source, version, PLATFORM),
-      );
-    }
-  }
+  for (const provider of PROVIDERS) mirrorProvider(join(prefix, "mirror"), provider, provider.version, prefix);
+}
+
+/** Offers an installed provider in a mirror under this version. False if the mirror had it already. */
+export function mirrorProvider(
+  mirror: string,
+  { source, name, version }: (typeof PROVIDERS)[number],
+  offeredAs: string,
+  prefix = prefixOf("terraform"),
+): boolean {
+  const missing = ["registry.terraform.io", "registry.opentofu.org"]
+    .map((registry) => join(mirror, registry, source, offeredAs, PLATFORM))
+    .filter((path) => !existsSync(path));
+  for (const path of missing) link(providerFolder(prefix, name, version), path);
+  return missing.length > 0;
 }
 
 /** Makes a symbolic link, which replaces any that is there in one step. */

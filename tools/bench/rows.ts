@@ -1,4 +1,5 @@
 // What the benchmark measures. Each function is one name of `npm run bench -- NAME...`.
+import { deepStrictEqual } from "node:assert";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { largeMove } from "../../__tests__/migration/large-state.js";
@@ -6,6 +7,7 @@ import { tool } from "../../src/sandbox/tools.js";
 import { MANIFEST } from "../build-into.js";
 import { withSandbox } from "../sandbox.js";
 import { type Command, type Sample, sideBySide } from "./measure.js";
+import { installAwsCdk } from "./peer.js";
 import { node, program, project, synthesized } from "./project.js";
 
 const COMMAND = join("node_modules", MANIFEST.name, MANIFEST.bin[MANIFEST.name]);
@@ -43,29 +45,44 @@ function plans(ours: object, baseline: object): Promise<Record<"ours" | "baselin
   });
 }
 
+function comparison(name: string, ours: Sample, baseline: Sample, [time, memory]: number[] = []): Row[] {
+  return [
+    timeRow(`${name}: time`, ours, baseline, time),
+    { measure: `${name}: peak memory`, unit: "MB", values: [ours.memory, baseline.memory], target: memory },
+  ];
+}
+
 async function synth(): Promise<Row[]> {
-  writeFileSync(join(project, "finished.json"), await synthesized("example.cjs"));
+  const finished = await synthesized("example.cjs");
+  writeFileSync(join(project, "finished.json"), finished);
+  const blocks = (json: string): object => {
+    const { resource, data, locals } = JSON.parse(json, (key, value) => (key === "//" ? undefined : value));
+    return { resource, data, locals };
+  };
+  deepStrictEqual(blocks(await synthesized("bare.cjs", "finished.json")), blocks(finished));
   const samples = await sideBySide(31, {
     cjs: program("example.cjs"),
-    bare: program("bare.cjs", "finished.json"),
-    cjsFloor: program("floor.cjs"),
+    cjsFloor: program("bare.cjs", "finished.json"),
     esm: program("example.mjs"),
-    esmFloor: program("floor.mjs"),
+    esmFloor: program("bare.mjs", "finished.json"),
   });
-  const rows = (name: string, ours: Sample, baseline: Sample, target?: number): Row[] => [
-    timeRow(`${name}: time`, ours, baseline, target),
-    { measure: `${name}: peak memory`, unit: "MB", values: [ours.memory, baseline.memory], target },
-  ];
   return [
-    ...rows("Synth, CommonJS", samples.cjs, samples.cjsFloor, 1.5),
-    ...rows("Synth, ESM", samples.esm, samples.esmFloor, 1.5),
-    ...rows("The bindings with no library", samples.bare, samples.cjsFloor),
+    ...comparison("Synth, CommonJS", samples.cjs, samples.cjsFloor, [1.15, 1.1]),
+    ...comparison("Synth, ESM", samples.esm, samples.esmFloor, [1.15, 1.1]),
   ];
+}
+
+async function peer(): Promise<Row[]> {
+  const { ours, awsCdk } = await sideBySide(11, {
+    ours: program("example.cjs"),
+    awsCdk: program("aws-cdk.cjs", installAwsCdk()),
+  });
+  return comparison("Synth, against aws-cdk", ours, awsCdk);
 }
 
 async function scale(): Promise<Row[]> {
   const { floor, small, large } = await sideBySide(5, {
-    floor: program("floor.cjs"),
+    floor: program("one-queue.cjs"),
     small: program("many.cjs", "30", "30"),
     large: program("many.cjs", "300", "300"),
   });
@@ -77,7 +94,7 @@ async function objects(): Promise<Row[]> {
     Buffer.byteLength(await synthesized("objects.cjs", count)) / 2 ** 20;
   const values: Pair = [await size("1000"), await size("100")];
   const { floor, small, large } = await sideBySide(5, {
-    floor: program("floor.cjs"),
+    floor: program("one-queue.cjs"),
     small: program("objects.cjs", "100"),
     large: program("objects.cjs", "1000"),
   });
@@ -101,7 +118,7 @@ async function stacks(): Promise<Row[]> {
 
 async function plan(): Promise<Row[]> {
   const groups = JSON.parse(await synthesized("many.cjs", "30", "0"));
-  const { ours, baseline } = await plans(groups, JSON.parse(await synthesized("floor.cjs")));
+  const { ours, baseline } = await plans(groups, JSON.parse(await synthesized("one-queue.cjs")));
   return [timeRow("`terraform plan`, 30 node groups", ours, baseline, 1.7)];
 }
 
@@ -139,4 +156,4 @@ async function migrate(): Promise<Row[]> {
   ];
 }
 
-export const MEASURES = new Map(Object.entries({ synth, scale, objects, stacks, plan, order, cli, migrate }));
+export const MEASURES = new Map(Object.entries({ synth, peer, scale, objects, stacks, plan, order, cli, migrate }));

@@ -1,29 +1,38 @@
-// The least that any library could do for a stack: it gives that stack's finished JSON to the providers' bindings.
+// The floor for a stack: its finished JSON goes straight to the providers' bindings, with no token and no validation.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
-import { App, TerraformStack } from "cdktf";
+import { resolve } from "node:path";
+import { App, DataResource, TerraformStack } from "cdktf";
 
-const load = createRequire(__filename);
-const finished = JSON.parse(readFileSync(process.argv[2]!, "utf8"));
+const load = createRequire(resolve("bare.js"));
+const { provider, resource, data, locals } = JSON.parse(readFileSync(process.argv[2]!, "utf8"));
 
 const app = new App({ skipValidation: true });
 const stack = new TerraformStack(app, "prod");
-new AwsProvider(stack, "aws", { region: "eu-west-1" });
-stack.addOverride("locals", finished.locals);
+stack.addOverride("locals", locals);
 
-for (const kind of ["resource", "data"]) {
-  for (const [type, blocks] of Object.entries<object>(finished[kind])) {
-    const [provider, ...words] = type.split("_");
-    // It has no prebuilt package.
-    if (provider === "kubectl") continue;
-    const folder = (kind === "data" ? [kind, provider, ...words] : words).join("-");
-    const exported = Object.values<any>(load(`@cdktf/provider-${provider}/lib/${folder}/index.js`));
-    const Binding = exported.find((each) => each.tfResourceType === type);
-    for (const [name, block] of Object.entries(blocks)) {
-      const element = new Binding(stack, [kind, type, name].join("."), {});
-      for (const [key, value] of Object.entries(block)) if (key !== "//") element.addOverride(key, value);
-    }
+function bindingOf(type: string, folder: string): any {
+  if (type === "terraform_data") return DataResource;
+  const [name] = type.split("_");
+  const bindings = name === "kubectl" ? "./library/dist/.gen/providers/kubectl" : `@cdktf/provider-${name}/lib`;
+  const exported = Object.values<any>(load(`${bindings}/${folder}/index.js`));
+  return exported.find((each) => each.tfResourceType === type);
+}
+
+function add(type: string, folder: string, id: string, block: object): any {
+  const element = new (bindingOf(type, folder))(stack, `${folder}.${id}`, {});
+  for (const [key, value] of Object.entries(block)) if (key !== "//") element.addOverride(key, value);
+  return element;
+}
+
+for (const [type, blocks] of Object.entries<object[]>(provider))
+  for (const [index, block] of blocks.entries()) add(type, "provider", type + index, block);
+
+for (const [kind, types] of Object.entries({ resource, data })) {
+  for (const [type, blocks] of Object.entries<object>(types)) {
+    const words = type.split("_");
+    const folder = (kind === "data" ? [kind, ...words] : words.slice(1)).join("-");
+    for (const [name, block] of Object.entries(blocks)) add(type, folder, type + name, block).overrideLogicalId(name);
   }
 }
 app.synth();
