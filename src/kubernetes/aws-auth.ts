@@ -1,5 +1,5 @@
 import { DataKubernetesConfigMapV1 } from "@cdktf/provider-kubernetes/lib/data-kubernetes-config-map-v1/index.js";
-import { DataResource, Lazy, TerraformStack, type TerraformResource } from "cdktf";
+import { Lazy, TerraformStack, type TerraformResource } from "cdktf";
 import { Construct, type IConstruct } from "constructs";
 import { Manifest } from "../../.gen/providers/kubectl/manifest/index.js";
 import { checkArn, checkArns } from "../aws/formats.js";
@@ -17,6 +17,7 @@ import { error, propPath, type Problems } from "../terraform/problem.js";
 import { readProps } from "../terraform/props/props.js";
 import { checkAtSynth } from "../terraform/synth/synth.js";
 import { isToken, knownItems } from "../terraform/expressions/tokens.js";
+import { TerraformData } from "../terraform/terraform-data.js";
 import { mergeRows } from "./aws-auth-merge.js";
 import { ProviderSet } from "./provider-set.js";
 import { SHAPES } from "./shapes.generated.js";
@@ -96,7 +97,7 @@ export class AwsAuth extends Construct {
     const rows = site.local("rows", Lazy.anyValue({ produce: () => literals(rowsOf(props, compute())) }));
     const eksRoles = site.local("eks-roles", Lazy.anyValue({ produce: () => rolesOfEks(compute()) }));
     const { manifest, revision } = mergeRows(site, live, rows, eksRoles);
-    const trigger = site.resource(DataResource, [], {});
+    const trigger = site.resource(TerraformData, [], {});
     trigger.addOverride("input", revision);
     const configMap = site.resource(Manifest, [], {
       provider: providers.kubectl,

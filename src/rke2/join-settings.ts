@@ -1,8 +1,9 @@
-import { DataResource, type TerraformResource } from "cdktf";
+import type { TerraformResource } from "cdktf";
 import type { AwsSite } from "../aws/site.js";
 import { tf, type Expression } from "../terraform/expressions/expression.js";
 import { holdsToken, isToken } from "../terraform/expressions/tokens.js";
 import { atPlan, propPath, type Problem } from "../terraform/problem.js";
+import { TerraformData } from "../terraform/terraform-data.js";
 import { RKE2_CRITICAL_KEYS } from "../versions/rke2.js";
 import { rke2ConfigOf } from "./node-files.js";
 import type { Rke2ClusterProps } from "./props.js";
@@ -30,7 +31,7 @@ export function pinJoinSettings(site: AwsSite, props: Rke2ClusterProps, facts: J
   const settings = Object.entries(joinSettings(props, facts));
   const values = Object.fromEntries(settings.map(([key, { value }]) => [key, value]));
   const wanted = site.local("join-settings", { ...values, subnets: props.lbSubnets ?? props.subnets });
-  const pinned = site.resource(DataResource, "join-settings", {
+  const pinned = site.resource(TerraformData, "join-settings", {
     input: wanted,
     triggersReplace: { generation: generationText(props), bucket: facts.stateBucket },
     lifecycle: { ignoreChanges: ["input"] },

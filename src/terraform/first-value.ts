@@ -1,6 +1,7 @@
-import { DataResource, type Postcondition } from "cdktf";
+import type { Postcondition } from "cdktf";
 import { type Expression, tf } from "./expressions/expression.js";
 import type { Site } from "./site.js";
+import { TerraformData } from "./terraform-data.js";
 
 /**
  * Keeps a value in the state as it was when first deployed, so that a plan can compare it with the present one.
@@ -11,8 +12,8 @@ export function firstValue(
   name: string | readonly string[],
   value: unknown,
   checks?: (first: Expression) => Postcondition[],
-): { resource: DataResource; value: Expression } {
-  const resource = site.resource(DataResource, name, {
+): { resource: TerraformData; value: Expression } {
+  const resource = site.resource(TerraformData, name, {
     input: { first_value: value },
     lifecycle: { ignoreChanges: ["input"], postcondition: checks?.(tf`self.input.first_value`) },
   });
