@@ -1,10 +1,11 @@
 // `npm run build [-- FOLDER]` compiles the library into dist/, or into FOLDER/dist. `npm run typecheck` checks the types.
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { transformSync } from "@swc/core";
 import { buildSync } from "esbuild";
+import { bundleLibrary, ENTRY } from "./bundle-library.mjs";
 
 // An ES import would first scan the compiler's 9 MB for its exports.
 /** @type {typeof import("typescript")} */
@@ -22,29 +23,32 @@ const CONVERT_FILES = {
   "@tree-sitter-grammars/tree-sitter-hcl/LICENSE": "tree-sitter-hcl.LICENSE.txt",
 };
 
-/**
- * The imports that load on first use, so that a program pays only for the provider modules that it uses.
- * The library's own files and CDKTF load at once: after `jest.resetModules()`, a late import gives a second copy.
- */
+/** The imports that load on first use, so that a program pays only for the provider modules that it uses. */
 const LAZY_IMPORTS = [
   "^@cdktf/provider-",
   "/\\.gen/",
   ...Object.keys(manifest.dependencies).map((name) => `^${name}(/|$)`),
 ];
 
-/** @type {import("@swc/core").Options} */
-const SWC_OPTIONS = {
-  swcrc: false,
-  jsc: { parser: { syntax: "typescript" }, target: "es2022", transform: { useDefineForClassFields: false } },
-  module: {
-    type: "commonjs",
-    // @ts-expect-error The compiler takes patterns, and its types lag behind.
-    lazy: { patterns: LAZY_IMPORTS },
-    ignoreDynamic: true,
-    // Lets Node find the exports' names for an ES module.
-    exportInteropAnnotation: true,
-  },
-};
+/** @type {(source: string, filename: string, lazy: string[]) => string} */
+const toCommonJs = (source, filename, lazy) =>
+  transformSync(source, {
+    filename,
+    swcrc: false,
+    jsc: {
+      parser: { syntax: "typescript" },
+      target: "es2022",
+      transform: { useDefineForClassFields: false },
+    },
+    module: {
+      type: "commonjs",
+      // @ts-expect-error The compiler takes patterns, and its types lag behind.
+      lazy: { patterns: lazy },
+      ignoreDynamic: true,
+      // Lets Node find the exports' names for an ES module.
+      exportInteropAnnotation: true,
+    },
+  }).code;
 
 /** What ships in place of script-files.ts: the scripts as strings, since a bundler leaves other files behind. */
 function embeddedScripts() {
@@ -58,12 +62,24 @@ function embeddedScripts() {
     export const scriptFile = (name) => LINES[name].join("\\n");`;
 }
 
-/** @param {import("typescript").SourceFile} file */
-function writeJavaScript({ fileName, text }) {
-  const path = relative(root, fileName);
-  const source = path === join("src/rke2/script-files.ts") ? embeddedScripts() : text;
-  const { code } = transformSync(source, { ...SWC_OPTIONS, filename: fileName });
-  ts.sys.writeFile(join(outDir, path.replace(/\.ts$/, ".js")), code);
+/** @param {string} file */
+const readSource = (file) =>
+  resolve(file) === join(root, "src/rke2/script-files.ts") ? embeddedScripts() : readFileSync(file, "utf8");
+
+/**
+ * Writes these sources, and all that they import, file by file.
+ * @param {string[]} sources
+ */
+function writeModules(sources) {
+  const files = new Set(sources.map((file) => resolve(file)));
+  for (const file of files) {
+    if (file === join(root, ENTRY)) continue;
+    const code = toCommonJs(readSource(file), file, LAZY_IMPORTS);
+    ts.sys.writeFile(join(outDir, relative(root, file).replace(/\.ts$/, ".js")), code);
+    for (const { fileName } of ts.preProcessFile(code, true, true).importedFiles) {
+      if (/^\..*\.js$/.test(fileName)) files.add(resolve(dirname(file), fileName.replace(/js$/, "ts")));
+    }
+  }
 }
 
 /**
@@ -110,9 +126,13 @@ if (errors.length > 0) {
   console.error(ts.formatDiagnostics(errors, ts.createCompilerHost({})));
   process.exit(1);
 }
-for (const file of program.getSourceFiles()) {
-  if (!file.isDeclarationFile && file.fileName.endsWith(".ts")) writeJavaScript(file);
-}
+for (const { fileName, code } of await bundleLibrary(root, readSource))
+  ts.sys.writeFile(join(outDir, fileName), toCommonJs(code, fileName, [...LAZY_IMPORTS, "^\\.", "^node:"]));
+// The commands and the matchers need a few of the library's files, and not their whole folders.
+const sources = program.getSourceFiles().flatMap((file) => (file.isDeclarationFile ? [] : file.fileName));
+writeModules(
+  sources.filter((file) => /^(\.gen|src.(cli|sandbox|testing)).*\.ts$/.test(relative(root, file))),
+);
 // The SDK's fourteen clients are 80 MB to install, and the calls that `preflight` makes need 3 MB of that.
 bundle("src/commands/preflight/aws/calls");
 // Only `convert` needs a parser and a formatter, and the grammar's package would run an install script.

@@ -57,6 +57,20 @@ test("modules may be reset between two synths that use the same imports", async 
   );
 });
 
+test("an error is an InvalidPropsError although its class loads after a reset", async () => {
+  const program = `
+    const { App, TerraformStack, Testing } = require("cdktf");
+    const library = require("cdktf-aws-clusters");
+    const stack = new TerraformStack(new App(), "test");
+    new library.Vpc(stack, "vpc", { name: "test", cidr: "none" });
+    for (const path of Object.keys(require.cache)) delete require.cache[path];
+    try { Testing.synth(stack) } catch (error) {
+      console.log([error, new Error(), null].map((each) => each instanceof library.InvalidPropsError).join());
+    }`;
+  const { stdout } = await runProgram(process.execPath, ["-e", program], { cwd: project });
+  expect(stdout).toBe("true,false,false\n");
+});
+
 test.each([
   { format: "cjs", minify: false },
   { format: "cjs", minify: true },

@@ -57,8 +57,14 @@ beforeAll(async () => {
 test("only the manual and the names that are stored still say cdktf", () => {
   const files = textsIn(library).filter(([path]) => !/^(docs\/|README)/.test(path));
   expect(files.length).toBeGreaterThan(100);
-  expect(files.filter(([, text]) => mentionsOfCdktf(text).length > 0).map(([path]) => path).sort()).toEqual([
-    "dist/src/rke2/script-files.js",
+  expect(
+    files
+      .filter(([, text]) => mentionsOfCdktf(text).length > 0)
+      .map(([path]) => path)
+      .sort(),
+  ).toEqual([
+    "dist/library/rke2/script-files.js",
+    "dist/library/stored-name.js",
     "dist/src/stored-name.d.ts",
     "dist/src/stored-name.js",
   ]);

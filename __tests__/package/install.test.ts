@@ -9,12 +9,16 @@ import { PROJECT_ROOT } from "../sandbox/tools.js";
 import { linkPackages, MANIFEST } from "../../tools/build-into.js";
 import { startRegistry } from "./registry.js";
 
+const TYPES = ["commonjs", "module"];
+
 const folder = mkdtempSync(join(tmpdir(), "package-"));
 // The checkout's node_modules is above the copy and above npm's clones, and above no project.
 const workshop = join(folder, "workshop");
 const copy = join(workshop, "copy");
 const tarball = join(folder, `${MANIFEST.name}-${MANIFEST.version}.tgz`);
 let env: Environment;
+/** The CommonJS project with the tarball. */
+const installed = join(folder, "commonjs");
 
 async function run(cwd: string, command: string, ...args: string[]): Promise<string> {
   return (await runProgram(command, args, { cwd, env })).stdout;
@@ -47,6 +51,20 @@ async function compileAndRun(project: string, ...programs: string[]): Promise<vo
   for (const name of programs) await run(project, "node", `${name}.js`);
 }
 
+async function installWithPrograms(type: string): Promise<void> {
+  const project = await install(type, type, tarball);
+  cpSync(join(libraryIn(project), "stacks/rke2-quickstart.ts"), join(project, "stack.ts"));
+  const rke2 = `
+      import { App } from "cdktf";
+      import { synthStack } from "cdktf-aws-clusters/testing";
+      import * as stacks from "./stack.js";
+      const app = new App();
+      for (const Stack of Object.values(stacks)) synthStack(new Stack(app, "rke2"));
+      app.synth();`;
+  writeFileSync(join(project, "rke2.ts"), rke2);
+  await compileAndRun(project, "main", "rke2");
+}
+
 function expectCluster(project: string): void {
   const { resource } = stackOf(project, "prod");
   expect(resource.aws_eks_cluster.eks.version).toBe("1.35");
@@ -69,6 +87,7 @@ beforeAll(async () => {
   }
   symlinkSync(join(PROJECT_ROOT, "node_modules"), join(workshop, "node_modules"));
   await run(copy, "npm", "pack", "--pack-destination", folder);
+  for (const type of TYPES) await installWithPrograms(type);
 });
 
 test("publint finds nothing", async () => {
@@ -79,24 +98,15 @@ test("the types resolve in every module mode", async () => {
   expect(await run(folder, bin("attw"), tarball, "--no-definitely-typed")).toContain("No problems found");
 });
 
-describe.each(["commonjs", "module"])("the tarball in a project of type %s", (type) => {
-  let project: string;
-
-  beforeAll(async () => {
-    project = await install(type, type, tarball);
-    cpSync(join(libraryIn(project), "stacks/rke2-quickstart.ts"), join(project, "stack.ts"));
-    const rke2 = `
-      import { App } from "cdktf";
-      import { synthStack } from "cdktf-aws-clusters/testing";
-      import * as stacks from "./stack.js";
-      const app = new App();
-      for (const Stack of Object.values(stacks)) synthStack(new Stack(app, "rke2"));
-      app.synth();`;
-    writeFileSync(join(project, "rke2.ts"), rke2);
-    await compileAndRun(project, "main", "rke2");
-  });
+describe.each(TYPES)("the tarball in a project of type %s", (type) => {
+  const project = join(folder, type);
 
   test("the example type-checks and synthesizes", () => expectCluster(project));
+
+  test("synth needs no Terraform", async () => {
+    await runProgram(process.execPath, ["main.js"], { cwd: project, env: { PATH: folder } });
+    expect(stackOf(project, "prod").resource).toHaveProperty("terraform_data");
+  });
 
   test("RKE2 finds its node scripts, and /testing loads without vitest", () => {
     expect(stackOf(project, "rke2").resource).toHaveProperty("aws_launch_template");
@@ -110,18 +120,17 @@ describe.each(["commonjs", "module"])("the tarball in a project of type %s", (ty
 
   test("only the build, the stacks and the manual ship", () => {
     const files = filesOf(libraryIn(project));
-    const expected = /^(dist\/(src|\.gen)\/|stacks\/|docs\/|(package\.json|README\.md|LICENSE)$)/;
+    const expected = /^(dist\/(src|library|\.gen)\/|stacks\/|docs\/|(package\.json|README\.md|LICENSE)$)/;
     expect(files.filter((file) => !expected.test(file) || file.includes(".test."))).toEqual([]);
     expect(files).toContain("LICENSE");
   });
 });
 
 test("every file of the build loads, and each import that the build puts off is there", async () => {
-  const project = await install("whole", "commonjs", tarball);
-  const files = filesOf(libraryIn(project)).filter((file) => /^dist\/.*(?<!cli\/main)\.js$/.test(file));
+  const files = filesOf(libraryIn(installed)).filter((file) => /^dist\/.*(?<!cli\/main)\.js$/.test(file));
   // Each is the first to load once, so that no order of use meets a cycle.
   const program = `
-    const root = ${JSON.stringify(libraryIn(project))};
+    const root = ${JSON.stringify(libraryIn(installed))};
     for (const file of ${JSON.stringify(files)}) {
       for (const key of Object.keys(require.cache)) if (key.startsWith(root)) delete require.cache[key];
       const path = root + "/" + file;
@@ -130,23 +139,38 @@ test("every file of the build loads, and each import that the build puts off is 
       for (const [name, value] of Object.entries(require(path))) if (value === undefined) console.log(file, name);
     }`;
   expect(files.length).toBeGreaterThan(100);
-  expect(await run(project, "node", "-e", program)).toBe("");
+  expect(await run(installed, "node", "-e", program)).toBe("");
 });
 
 test("an ES module can import every export by its name", async () => {
-  const project = await install("names", "commonjs", tarball);
   const program = `for (const name of ["${MANIFEST.name}", "${MANIFEST.name}/testing"]) {
     import(name).then((names) => console.log(Object.keys(require(name)).filter((each) => !names[each])));
   }`;
-  expect(await run(project, "node", "-e", program)).toBe("[]\n[]\n");
+  expect(await run(installed, "node", "-e", program)).toBe("[]\n[]\n");
+});
+
+test("the bundler renames no class", async () => {
+  const program = `Object.entries(require("${MANIFEST.name}")).filter(([key, { name = key }]) => name !== key)`;
+  expect(await run(installed, "node", "-p", program)).toBe("[]\n");
 });
 
 test("a program loads only what it uses", async () => {
-  const project = await install("lazy", "commonjs", tarball);
-  const program = `import("cdktf-aws-clusters").then(() => console.log(Object.keys(require.cache).join("\\n")))`;
-  const loaded = await run(project, "node", "-e", program);
-  expect(loaded).toContain("src/eks/cluster/cluster.js");
-  expect(loaded).not.toMatch(/@cdktf\/provider-|\/yaml\/|\/smol-toml\//);
+  const loadedBy = (program: string): Promise<string> =>
+    run(installed, "node", "-p", `${program}; Object.keys(require.cache).join("\\n")`);
+  const imported = await loadedBy(`require("${MANIFEST.name}")`);
+  expect(imported.trim()).toBe(join(libraryIn(installed), "dist/src/index.js"));
+
+  const cluster = await loadedBy(`require("./main.js")`);
+  expect(cluster).toContain("library/karpenter.js");
+  expect(cluster).not.toMatch(
+    /library\/(addons|rke2|teams|migration|commands)|versions\/(rke2|karpenter-changes)/,
+  );
+  expect(cluster).not.toMatch(
+    /dist\/src\/(?!index)|\/yaml\/|\/smol-toml\/|tree-sitter|provider-(kubernetes|random)/,
+  );
+
+  const addon = await loadedBy(`require("${MANIFEST.name}").Keda`);
+  expect(addon.match(/(?<=catalog\/).*/g)).toEqual(["keda.js"]);
 });
 
 test("a git URL builds the same package as npm pack", async () => {

@@ -111,7 +111,9 @@ export function terraformCliConfig(skipChecksums: boolean, ownMirror: string): s
   return [
     "provider_installation {",
     ...(skipChecksums ? ["  dev_overrides {", ...overrides, "  }"] : []),
-    ...[join(prefix, "mirror"), ownMirror].map((path) => `  filesystem_mirror { path = ${JSON.stringify(path)} }`),
+    ...[join(prefix, "mirror"), ownMirror].map(
+      (path) => `  filesystem_mirror { path = ${JSON.stringify(path)} }`,
+    ),
     "}",
   ].join("\n");
 }
@@ -192,7 +194,8 @@ function createEnvironment(installer: string, prefix: string, specs: readonly st
 }
 
 function linkProviderMirror(prefix: string): void {
-  for (const provider of PROVIDERS) mirrorProvider(join(prefix, "mirror"), provider, provider.version, prefix);
+  for (const provider of PROVIDERS)
+    mirrorProvider(join(prefix, "mirror"), provider, provider.version, prefix);
 }
 
 /** Offers an installed provider in a mirror under this version. False if the mirror had it already. */

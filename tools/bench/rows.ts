@@ -156,4 +156,6 @@ async function migrate(): Promise<Row[]> {
   ];
 }
 
-export const MEASURES = new Map(Object.entries({ synth, peer, scale, objects, stacks, plan, order, cli, migrate }));
+export const MEASURES = new Map(
+  Object.entries({ synth, peer, scale, objects, stacks, plan, order, cli, migrate }),
+);

@@ -54,7 +54,9 @@ function changeToolkit(name: string): Promise<void> {
     await terraform("plan", "-out=plan", ...options);
     const all: any[] = JSON.parse(await terraform("show", "-json", "plan")).resource_changes;
     const changes = all.filter(({ change }) => !["no-op", "read"].includes(change.actions[0]));
-    console.log(`${name}: ${changes.length} of ${all.length} resources change on AWS provider ${SANDBOX_AWS_PROVIDER}`);
+    console.log(
+      `${name}: ${changes.length} of ${all.length} resources change on AWS provider ${SANDBOX_AWS_PROVIDER}`,
+    );
     if (changes.length > 0) console.log(await terraform("show", "-no-color", "plan"));
     if (changes.some(({ change }) => change.actions.includes("delete"))) process.exitCode = 1;
     await terraform("destroy", "-auto-approve", ...options);

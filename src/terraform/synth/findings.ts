@@ -23,6 +23,14 @@ export class InvalidPropsError extends Error {
     // The frames would all be inside this library and CDKTF.
     this.stack = `${this.name}: ${this.message}`;
   }
+
+  /**
+   * After `jest.resetModules()`, a part of the library that loads late brings its own copy of this class.
+   * @internal
+   */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return (value as Error | undefined)?.name === "InvalidPropsError";
+  }
 }
 
 export interface Finding {

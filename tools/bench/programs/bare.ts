@@ -14,7 +14,8 @@ stack.addOverride("locals", locals);
 function bindingOf(type: string, folder: string): any {
   if (type === "terraform_data") return DataResource;
   const [name] = type.split("_");
-  const bindings = name === "kubectl" ? "./library/dist/.gen/providers/kubectl" : `@cdktf/provider-${name}/lib`;
+  const bindings =
+    name === "kubectl" ? "./library/dist/.gen/providers/kubectl" : `@cdktf/provider-${name}/lib`;
   const exported = Object.values<any>(load(`${bindings}/${folder}/index.js`));
   return exported.find((each) => each.tfResourceType === type);
 }
@@ -32,7 +33,8 @@ for (const [kind, types] of Object.entries({ resource, data })) {
   for (const [type, blocks] of Object.entries<object>(types)) {
     const words = type.split("_");
     const folder = (kind === "data" ? [kind, ...words] : words.slice(1)).join("-");
-    for (const [name, block] of Object.entries(blocks)) add(type, folder, type + name, block).overrideLogicalId(name);
+    for (const [name, block] of Object.entries(blocks))
+      add(type, folder, type + name, block).overrideLogicalId(name);
   }
 }
 app.synth();
