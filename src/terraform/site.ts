@@ -15,7 +15,7 @@ import { guard, report } from "./synth/report.js";
 import { setOrigin } from "./synth/findings.js";
 import { watchStack } from "./synth/synth.js";
 import { holdsToken, isToken } from "./expressions/tokens.js";
-import { untraced } from "./untraced.js";
+import { untraced, withoutTraces } from "./untraced.js";
 import { existingState, stateOf } from "./synth/app-state.js";
 
 /** A part's fixed role in its construct, then its map keys. The construct's main resource has `[]`. */
@@ -86,7 +86,7 @@ export class Site {
 
   local(name: PartName, value: unknown): Expression {
     const local = this.named(name, "local", (id) => new TerraformLocal(this.scope, id, literals(value)));
-    return tf`${local.expression}`;
+    return tf`${withoutTraces(() => local.expression)}`;
   }
 
   /** JSON text. With tokens in it, Terraform encodes a local, so that their values are escaped too. */

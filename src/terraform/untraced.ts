@@ -12,7 +12,7 @@ export function untraced<Element extends TerraformElement>(create: () => Element
   return element;
 }
 
-function withoutTraces<Result>(run: () => Result): Result {
+export function withoutTraces<Result>(run: () => Result): Result {
   const { captureStackTrace } = Error;
   // Where Error is frozen, this does nothing.
   Reflect.set(Error, "captureStackTrace", () => {});

@@ -19,6 +19,7 @@ interface StackIndex {
 /** What waits for what, within each stack and between stacks, as Terraform and CDKTF will see it. */
 export class DependencyGraph {
   private readonly edges = new Map<object, object[]>();
+  private readonly addedEdges = new Map<object, object[]>();
   private readonly stacksRead = new Map<IConstruct, TerraformStack[]>();
   private readonly stackEdges = new Map<TerraformStack, Set<TerraformStack>>();
   private readonly indexes = new Map<TerraformStack, StackIndex>();
@@ -27,7 +28,10 @@ export class DependencyGraph {
   /** These, and all in their stack that they wait for, however indirectly. */
   upstreamOf(nodes: readonly object[]): Set<object> {
     const found = new Set(nodes);
-    for (const node of found) for (const next of this.edgesOf(node)) found.add(next);
+    for (const node of found) {
+      for (const next of this.edgesOf(node)) found.add(next);
+      for (const next of this.addedEdges.get(node) ?? []) found.add(next);
+    }
     return found;
   }
 
@@ -52,7 +56,9 @@ export class DependencyGraph {
   }
 
   addEdge(from: object, to: object): void {
-    this.edgesOf(from).push(to);
+    const edges = this.addedEdges.get(from);
+    if (edges) edges.push(to);
+    else this.addedEdges.set(from, [to]);
   }
 
   addStackEdge(from: TerraformStack, to: TerraformStack): void {

@@ -48,7 +48,12 @@ class Recorder extends DefaultTokenResolver {
     else if (typeof value === "string") this.visitText(value);
     else if (Array.isArray(value)) for (const item of value) this.visit(item);
     else if (isPlainObject(value)) {
-      for (const [key, item] of Object.entries(value)) if (key !== "//") this.visit([key, item]);
+      for (const key of Object.keys(value)) {
+        // Most of a binding's attributes are not set.
+        if (value[key] === undefined || key === "//") continue;
+        this.visit(key);
+        this.visit(value[key]);
+      }
     }
   }
 
