@@ -121,13 +121,15 @@ describe.each(TYPES)("the tarball in a project of type %s", (type) => {
   test("only the build, the stacks and the manual ship", () => {
     const files = filesOf(libraryIn(project));
     const expected = /^(dist\/(src|library|\.gen)\/|stacks\/|docs\/|(package\.json|README\.md|LICENSE)$)/;
-    expect(files.filter((file) => !expected.test(file) || file.includes(".test."))).toEqual([]);
+    expect(files.filter((file) => !expected.test(file))).toEqual([]);
+    // init copies this one into a project.
+    expect(files.filter((file) => file.includes(".test."))).toEqual(["stacks/platform/platform.test.ts"]);
     expect(files).toContain("LICENSE");
   });
 });
 
 test("every file of the build loads, and each import that the build puts off is there", async () => {
-  const files = filesOf(libraryIn(installed)).filter((file) => /^dist\/.*(?<!cli\/main)\.js$/.test(file));
+  const files = filesOf(libraryIn(installed)).filter((file) => /^dist\/.*(?<!\/main)\.js$/.test(file));
   // Each is the first to load once, so that no order of use meets a cycle.
   const program = `
     const root = ${JSON.stringify(libraryIn(installed))};

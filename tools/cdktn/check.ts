@@ -60,7 +60,12 @@ function changeToolkit(name: string): Promise<void> {
     if (changes.length > 0) console.log(await terraform("show", "-no-color", "plan"));
     if (changes.some(({ change }) => change.actions.includes("delete"))) process.exitCode = 1;
     await terraform("destroy", "-auto-approve", ...options);
-    deepStrictEqual(await control(sandbox.url, "leftovers"), []);
+    // RKE2's snapshots are meant to outlast their cluster.
+    const leftovers = await control(sandbox.url, "leftovers");
+    deepStrictEqual(
+      leftovers.filter((each) => !each.endsWith("-snapshots")),
+      [],
+    );
   });
 }
 
