@@ -24,7 +24,7 @@ export type Provision = { readonly owner: string } & (
 );
 
 /** A module call or a resource that the code takes over. */
-export interface Takeover {
+interface Takeover {
   /** What gives the start of a reference's steps, and how many steps that takes up. */
   resolve(steps: Path): { provision: Provision; used: number };
 }

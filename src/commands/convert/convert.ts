@@ -30,7 +30,7 @@ import { readVariables, Variables } from "./values/variables.js";
 
 export const REPORT_FILE = "conversion.txt";
 
-export interface ConvertRequest {
+interface ConvertRequest {
   /** The folder of this package. */
   readonly root: string;
   readonly directory: string;

@@ -16,7 +16,7 @@ export interface Comments {
   readonly beside?: string;
 }
 
-export interface ObjectField {
+interface ObjectField {
   readonly key: Expression;
   readonly value: Expression;
   readonly comments?: Comments;

@@ -1,7 +1,7 @@
 // The text of a template: escapes, strip markers and a heredoc's indentation.
 
 /** A template is text at even places, and an interpolation or a directive's tag at odd ones. */
-export interface Tag {
+interface Tag {
   readonly stripsBefore: boolean;
   readonly stripsAfter: boolean;
 }

@@ -78,7 +78,7 @@ function rewriteEncryption({ inputs, major }: Instance): void {
   else inputs.set("kms_key_arn", config.get("provider_key_arn"));
 }
 
-export function rewriteAddon(addon: Inputs, major: number): void {
+function rewriteAddon(addon: Inputs, major: number): void {
   if (major === 21) return;
   const both = major === 19 ? addon.take("resolve_conflicts") : undefined;
   if (both) addon.set("resolve_conflicts_on_update", both);

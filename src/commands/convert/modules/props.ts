@@ -32,7 +32,7 @@ import { isSecretName } from "../values/variables.js";
 import { knownData, knownMap, unknownValue } from "./inputs.js";
 
 /** What a translation needs from the conversion around it. */
-export interface Translation {
+interface Translation {
   readonly shapes: Shapes;
   note(message: string): void;
   /** A variable in place of the secret at this input. */

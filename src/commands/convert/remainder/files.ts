@@ -11,7 +11,7 @@ const MAX_MEGABYTES = 100;
 const ANY_FILE =
   /path\.(module|root|cwd)(\}\/[^"/\n]*[$*]|\s*[,)\n])|\b(template)?file(base64|set)?\(\s*([^"\s]|"\$\{(?!path\.)|"\.?\/?")/;
 
-export interface CopiedFile {
+interface CopiedFile {
   readonly content: Buffer;
   readonly isExecutable: boolean;
 }

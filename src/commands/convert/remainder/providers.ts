@@ -5,7 +5,7 @@ import { type Configuration, isOverrideFile } from "../hcl/configuration.js";
 import { type Attribute, type Block, escaped, type Expression, textOf } from "../hcl/syntax.js";
 import { rangeOf } from "../modules/calls.js";
 
-export interface Requirement {
+interface Requirement {
   readonly attribute: Attribute;
   readonly source?: string;
   readonly version?: string;

@@ -36,7 +36,7 @@ export interface MapValue extends Origin {
   readonly bases?: readonly MapValue[];
 }
 
-export interface ListValue extends Origin {
+interface ListValue extends Origin {
   readonly kind: "list";
   readonly items: readonly Value[];
   readonly isSet?: boolean;
