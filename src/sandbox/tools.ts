@@ -73,7 +73,6 @@ export type ToolName = (typeof ENVIRONMENTS)[EnvironmentName]["programs"][number
 export const SANDBOX_ENVIRONMENTS: readonly EnvironmentName[] = ["terraform", "aws", "kubernetes"];
 
 /** A folder of the cache that is named for its content, so that versions of the library do not disturb each other. */
-// eslint-disable-next-line imports/no-unused-exports -- the tests keep their IAM simulator in the same cache
 export function cachedFolder(name: string, content: unknown): string {
   const hash = createHash("sha256")
     .update(JSON.stringify([SYSTEM, content]))
@@ -141,7 +140,6 @@ export function installTools(names: readonly EnvironmentName[] = [...SANDBOX_ENV
  * Fills a folder of its own, and then makes `path` a link to it. So `path` is whole or absent, even if the
  * process is killed or another installs at the same time. A conda environment cannot be renamed instead.
  */
-// eslint-disable-next-line imports/no-unused-exports -- the tests keep their IAM simulator in the same cache
 export function installOnce(path: string, fill: (folder: string) => void): void {
   if (existsSync(path)) return;
   mkdirSync(dirname(path), { recursive: true });
