@@ -4,7 +4,6 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, wr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands.js";
 import { writeMigrationFile } from "../../src/migration/file.js";
 import { synthStack } from "../../src/testing/index.js";
 import { linkPackages, MANIFEST } from "../../tools/build-into.js";
@@ -12,9 +11,11 @@ import { packCdktn } from "../../tools/cdktn/pack.js";
 import { comparable } from "../../tools/cdktn/same-blocks.js";
 import { runProgram } from "../sandbox/run.js";
 import { readyStack, STACK_NAMES } from "../stacks/ready-stacks.js";
+import { testEachCommand } from "./each-command.js";
 
 const project = mkdtempSync(join(tmpdir(), "cdktn-"));
 const library = join(project, "node_modules/cdktn-aws-clusters");
+const main = join(library, "dist/src/cli/main.js");
 
 const STAND_IN_BINDINGS = `
   const Module = require("node:module");
@@ -31,7 +32,6 @@ async function node(...args: string[]): Promise<string> {
 }
 
 async function command(...args: string[]): Promise<string> {
-  const main = join(library, "dist/src/cli/main.js");
   return (await runProgram(main, args, { cwd: project })).stdout;
 }
 
@@ -65,6 +65,7 @@ test("only the manual and the names that are stored still say cdktf", () => {
   ).toEqual([
     "dist/library/rke2/script-files.js",
     "dist/library/stored-name.js",
+    "dist/src/rke2/script-files.js",
     "dist/src/stored-name.d.ts",
     "dist/src/stored-name.js",
   ]);
@@ -97,9 +98,7 @@ test("a migration file that was written under CDKTF opens", async () => {
   expect(JSON.parse(await node("-p", program))).toEqual({ moved });
 });
 
-test.each(Object.keys(COMMANDS))("%s names the package that it is in", async (name) => {
-  expect(await command(name, "--help")).toContain(`Usage: cdktn-aws-clusters ${name}`);
-});
+testEachCommand(project, ["--require", "./stand-in.cjs", main]);
 
 test("init writes a project for cdktn, which synthesizes", async () => {
   await command("init", "eks-app", "app", "--library", "^0.1.0");

@@ -7,6 +7,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { type Environment, runProgram } from "../sandbox/run.js";
 import { PROJECT_ROOT } from "../sandbox/tools.js";
 import { linkPackages, MANIFEST } from "../../tools/build-into.js";
+import { testEachCommand } from "./each-command.js";
 import { startRegistry } from "./registry.js";
 
 const TYPES = ["commonjs", "module"];
@@ -127,6 +128,8 @@ describe.each(TYPES)("the tarball in a project of type %s", (type) => {
     expect(files).toContain("LICENSE");
   });
 });
+
+testEachCommand(join(folder, "module"), [join("node_modules/.bin", MANIFEST.name)]);
 
 test("every file of the build loads, and each import that the build puts off is there", async () => {
   const files = filesOf(libraryIn(installed)).filter((file) => /^dist\/.*(?<!\/main)\.js$/.test(file));
