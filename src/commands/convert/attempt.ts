@@ -171,7 +171,9 @@ export class Attempt {
           scope: scopeAt(key),
         }));
       }
-      if (!each) return [{ id, scope: new Map() }];
+      const { ownIds } = call.converter;
+      const isAlone = ownIds && this.task.calls.every((other) => other === call || (other.converter !== call.converter && !ownIds.test(other.block.labels[0] ?? "")));
+      if (!each) return [{ id: isAlone ? "" : id, scope: new Map() }];
       const collection = this.evaluator.evaluate(each.value);
       const elements = elementsOf(collection);
       if (!elements) throw unknownValue("for_each", collection);

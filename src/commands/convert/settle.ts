@@ -87,7 +87,6 @@ function convertOnce(
       provision.kind === "member" &&
       (trial.has(provision.member) ||
         (!trial.constructs.has(provision.member.construct) &&
-          provision.member.construct.includes("-") &&
           provision.output.includes(".")));
     if (!isThere)
       attempt.keep(

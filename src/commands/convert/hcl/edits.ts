@@ -10,8 +10,14 @@ export interface Edit {
 export function edited({ file, start, end }: Span, edits: readonly Edit[]): string {
   let [result, at] = ["", start];
   for (const edit of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-    if (edit.start < at) continue;
+    if (edit.start < at) {
+      // Two removals may share a blank line.
+      if (edit.text === "") at = Math.max(at, edit.end);
+      continue;
+    }
     result += file.text.slice(at, edit.start) + edit.text;
+    const isAtBrace = edit.text === "" && /^[ \t]*\}/.test(file.text.slice(edit.end, edit.end + 80));
+    if (isAtBrace) result = result.replace(/\n\n$/, "\n");
     at = edit.end;
   }
   return result + file.text.slice(at, end);
@@ -21,18 +27,19 @@ export function replacement({ start, end }: Span, text: string): Edit {
   return { start, end, text };
 }
 
-/** Takes out an item with its lines and the comments on and above them. */
+/** Takes out an item with its lines, its comments, and a heading that would be left with nothing under it. */
 export function removal({ file: { text }, start, end }: Span): Edit {
-  let from = text.lastIndexOf("\n", start - 1) + 1;
-  if (start === 0) from = 0;
-  if (text.slice(from, start).trim() !== "") return { start, end, text: "" };
-  for (let above; from > 1; from = above) {
-    above = text.lastIndexOf("\n", from - 2) + 1;
-    if (!/^\s*(#|\/\/)/.test(text.slice(above, from))) break;
-  }
-  const rest = /[ \t]*((#|\/\/).*)?\n/y;
-  rest.lastIndex = end;
-  const to = end + (rest.exec(text)?.[0].length ?? 0);
-  const isParagraph = text[to] === "\n" && (from === 0 || /[\n{]/.test(text[from - 2] ?? ""));
-  return { start: from, end: isParagraph ? to + 1 : to, text: "" };
+  const lineStart = (at: number): number => (at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1);
+  const aboveComments = (at: number): number => {
+    let top = at;
+    while (top > 0 && /^\s*(#|\/\/)/.test(text.slice(lineStart(top - 1), top))) top = lineStart(top - 1);
+    return top;
+  };
+  if (text.slice(lineStart(start), start).trim() !== "") return { start, end, text: "" };
+  let from = aboveComments(lineStart(start));
+  const to = end + (/^[ \t]*((#|\/\/).*)?\n/.exec(text.slice(end, end + 1000))?.[0].length ?? 0);
+  const isUnderBlank = from === 0 || /[\n{]/.test(text[from - 2] ?? "");
+  const endsSection = /^\s*($|(#|\/\/) ?[#=/-]{9})/.test(text.slice(to, to + 1000));
+  if (isUnderBlank && endsSection && from > 0 && aboveComments(from - 1) < from - 1) from = aboveComments(from - 1);
+  return { start: from, end: isUnderBlank && text[to] === "\n" ? to + 1 : to, text: "" };
 }

@@ -56,12 +56,13 @@ const OUTPUTS: Readonly<Record<string, readonly string[]>> = {
   version: ["resources", "release", "version"],
 };
 
-const idOf = (call: string, name: string): string => `${call}-${name.replaceAll("_", "-")}`;
+const idOf = (call: string, name: string): string => [call, name.replaceAll("_", "-")].filter(Boolean).join("-");
 
 export const BLUEPRINTS: Converter = {
   name: "eks-blueprints-addons",
   source: moduleSource("aws-ia", "eks-blueprints-addons"),
   majors: [1],
+  ownIds: new RegExp(`^(${NAMES.map((name) => idOf("", name)).join("|")}|(addon|chart)-.*)$`),
   convert(instance) {
     const { inputs } = instance;
     const clusterName = inputs.take("cluster_name") ?? list([]);
@@ -247,7 +248,7 @@ function declareEksAddons(instance: Instance, share: Share): Declaration[] {
     addon.set("resolve_conflicts_on_update", addon.take("resolve_conflicts"));
     addon.set("resolve_conflicts_on_create", scalar("OVERWRITE"));
     addon.drop("before_compute");
-    return instance.declare("EksAddon", addon, { shapes: EKS_SHAPES, id: idOf(instance.id, name) });
+    return instance.declare("EksAddon", addon, { shapes: EKS_SHAPES, id: idOf(instance.id, `addon-${name}`) });
   });
 }
 

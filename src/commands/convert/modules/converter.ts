@@ -71,6 +71,8 @@ export interface Converter {
   guessMajor?(inputs: readonly string[]): number;
   /** A cluster comes first, and a variable that it lacks stops the command. */
   readonly isCluster?: boolean;
+  /** For a module of many constructs: their ids if no other call has such a name. Its instance's `id` is then empty. */
+  readonly ownIds?: RegExp;
   convert(instance: Instance): Declaration[];
   /** Where an output is, if not in the field of its name in camelCase. */
   output?(steps: Path, id: string, major: number): { member: Member; used: number } | undefined;

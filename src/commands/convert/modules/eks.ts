@@ -12,7 +12,8 @@ import {
   takeCluster,
 } from "./node-groups.js";
 
-const CORE_ADDONS = ["vpc-cni", "kube-proxy", "coredns"];
+/** What EKS installs by itself for the older modules, each with the warning that the library gives of its lack. */
+const CORE_ADDONS = Object.entries({ "vpc-cni": "no-cni", "kube-proxy": "no-kube-proxy", coredns: "no-dns" });
 
 export const EKS: Converter = {
   name: "terraform-aws-eks",
@@ -49,11 +50,11 @@ export const EKS: Converter = {
     const bootstraps = inputs.takeFlag("bootstrap_self_managed_addons", major < 21 && !isAutoMode);
     if (major < 21) writeOldDefaults(instance, isAutoMode);
 
-    const lacksAddons = bootstraps && CORE_ADDONS.some((name) => !valueAt(inputs.get("addons"), name));
-    const overrides = lacksAddons
+    const unlisted = bootstraps ? CORE_ADDONS.filter(([name]) => !valueAt(inputs.get("addons"), name)) : [];
+    const overrides = unlisted.length > 0
       ? [{ part: ["resources", "cluster"], attribute: "bootstrap_self_managed_addons", value: scalar(true) }]
       : [];
-    const cluster = { ...instance.declare("EksCluster", inputs, { shapes: SHAPES }), overrides };
+    const cluster = { ...instance.declare("EksCluster", inputs, { shapes: SHAPES }), overrides, acknowledged: unlisted.map(([, warning]) => warning) };
     return [cluster, ...(rows ? declareAwsAuth(instance, rows, id) : [])];
   },
 };

@@ -56,9 +56,9 @@ export function declareObjects(instance: Instance, karpenter: string): Declarati
       className: "KarpenterObject",
       comments: resource.comments,
     };
-    const spec = valueAt(manifest, "spec");
+    const spec = forTypedMethod(valueAt(manifest, "spec") ?? list([]));
     const className = stringIn(valueAt(spec, "template", "spec", "nodeClassRef", "name"));
-    if (spec?.kind === "map" && isEmpty(options) && fitsMethod(object) && !instance.isRaw(resource)) {
+    if (spec.kind === "map" && isEmpty(options) && fitsMethod(object) && !instance.isRaw(resource)) {
       if (isClass(object))
         return {
           ...common,
@@ -109,4 +109,11 @@ function fitsMethod({ kind, manifest }: KarpenterManifest): boolean {
   if (kind === "NodePool")
     return stringIn(at("spec", "template", "spec", "nodeClassRef", "kind")) === "EC2NodeClass";
   return kind === "EC2NodeClass";
+}
+
+/** A hole is taken for a string, and no constant holds a part, since it would lose its narrow types. */
+function forTypedMethod(value: Value): Value {
+  if (value.kind === "opaque") return { ...value, type: "string" };
+  if (value.kind === "list") return { ...list(value.items.map(forTypedMethod)), comments: value.comments };
+  return value.kind === "map" ? map(value.entries.map((entry) => ({ ...entry, value: forTypedMethod(entry.value) }))) : value;
 }

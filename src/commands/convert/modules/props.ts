@@ -11,6 +11,7 @@ import {
   type Shapes,
 } from "../../../terraform/props/shape.js";
 import { camelCase, propFor } from "../../../terraform/props/suggestion.js";
+import type { Comments } from "../hcl/syntax.js";
 import { Refusal } from "../refusal.js";
 import {
   type Entry,
@@ -56,7 +57,7 @@ export class PropsTranslator {
   /** A module passes over the attributes that it does not know in the entries of its maps. */
   private object(shape: ObjectShape, inputs: MapValue, parent: string, isEntry: boolean): MapValue {
     const { shapes } = this.context;
-    const groups = new Map<string, { own?: Entry; isOn?: boolean; options: Entry[] }>();
+    const groups = new Map<string, { own?: Entry; isOn?: boolean; comments?: Comments; options: Entry[] }>();
     for (const entry of inputs.entries.filter(({ value }) => !isNull(value))) {
       const label = parent + entry.key;
       const [prop, option] = propFor(entry.key, shape, shapes)?.split(".") ?? [];
@@ -70,15 +71,16 @@ export class PropsTranslator {
       if (option !== undefined) group.options.push({ ...entry, key: option });
       else if (isSwitch) group.isOn = String(knownData(label, entry.value)) === "true";
       else group.own = entry;
+      if (option === undefined) group.comments ??= entry.comments;
     }
-    const entries = [...groups].flatMap(([prop, { own, isOn, options }]): Entry[] => {
+    const entries = [...groups].flatMap(([prop, { own, isOn, comments, options }]): Entry[] => {
       const field = fieldOf(shape, prop) ?? { shape: "document" };
       const label = parent + (own?.key ?? prop);
       const given =
         isOn === undefined && options.length === 0 ? own?.value : this.folded(label, own, isOn, options);
       if (!given || this.isUnset(prop, field, given)) return [];
       const value = this.value(field.shape, given, label, field);
-      return [{ key: prop, value, comments: own?.comments }];
+      return [{ key: prop, value, comments }];
     });
     return { ...map(entries), constant: inputs.constant && { ...inputs.constant, needsType: true } };
   }

@@ -2,9 +2,9 @@
 import { SHAPES } from "../../../kubernetes/shapes.generated.js";
 import type { Declaration } from "../program/declaration.js";
 import { Refusal } from "../refusal.js";
-import { list, map, scalar, stringIn, type Value } from "../values/value.js";
+import { list, map, scalar, stringIn, text, type Value } from "../values/value.js";
 import { type Converter, type Instance, moduleSource } from "./converter.js";
-import { Inputs, knownData, knownItems } from "./inputs.js";
+import { Inputs, knownData, knownItems, unknownValue } from "./inputs.js";
 
 const AUDIENCE = "sts.amazonaws.com";
 
@@ -68,11 +68,25 @@ function declareIdentity(
   return [instance.declare("WorkloadIdentity", inputs, { shapes: SHAPES })];
 }
 
+/** The namespace and the name in `START` + `namespace:name`, either of which only Terraform may know. */
 function accountIn(label: string, value: Value, start = ""): Value[] {
-  const [, namespace, name] =
-    new RegExp(`^${start}([^:*]+):([^:*]+)$`).exec(String(knownData(label, value))) ?? [];
-  if (!namespace || !name) throw new Refusal(`${label} does not name exactly one service account.`);
-  return [scalar(namespace), scalar(name)];
+  const flat = (part: Value): Value[] => (part.kind === "text" ? part.parts.flatMap(flat) : [part]);
+  const fields: Value[][] = [[]];
+  for (const part of flat(value)) {
+    const [first = part, ...others] = stringIn(part)?.includes(":") ? String(stringIn(part)).split(":").map(scalar) : [part];
+    fields.at(-1)?.push(first);
+    fields.push(...others.map((other) => [other]));
+  }
+  const [name, namespace, ...before] = fields.map(joined).reverse();
+  const prefix = before.reverse().map((field) => `${stringIn(field)}:`).join("");
+  if (!name || !namespace || prefix !== start) throw unknownValue(label, value);
+  if ([name, namespace].some((field) => stringIn(field)?.includes("*"))) throw new Refusal(`${label} does not name exactly one service account.`);
+  return [namespace, name];
+}
+
+function joined(parts: readonly Value[]): Value {
+  const [only, second] = parts.filter((part) => stringIn(part) !== "");
+  return only && !second ? only : text(parts);
 }
 
 const output: Converter["output"] = ([name], id) => {

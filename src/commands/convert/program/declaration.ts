@@ -11,6 +11,8 @@ export interface Declaration {
   /** The last argument. */
   readonly props: MapValue;
   readonly comments?: Comments;
+  /** The ids of warnings that its overrides make untrue. */
+  readonly acknowledged?: readonly string[];
   /** Attributes that no prop sets, each on a part of the construct. */
   readonly overrides?: readonly { readonly part: Path; readonly attribute: string; readonly value: Value }[];
 }

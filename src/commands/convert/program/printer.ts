@@ -16,7 +16,7 @@ const NAME = /^[A-Za-z_$][\w$]*$/;
 const RESERVED =
   `arguments await break case catch class const continue debugger default delete do else enum eval export extends
   false finally for function if implements import in instanceof interface let new null package private protected public
-  return static super switch this throw true try typeof undefined var void while with yield hcl id scope exports module require`.split(
+  return static super switch this throw true try typeof undefined var void while with yield hcl id scope acknowledgeWarning exports module require`.split(
     /\s+/,
   );
 

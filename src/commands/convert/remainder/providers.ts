@@ -1,5 +1,5 @@
 // A module has one `required_providers` block and one block for each provider. An override file may add to both.
-import { coerce, gtr, intersects } from "semver";
+import { coerce, gtr, intersects, subset } from "semver";
 import { type JsonObject, objectOf, textOf as textIn } from "../../state/json.js";
 import { type Configuration, isOverrideFile } from "../hcl/configuration.js";
 import { type Attribute, type Block, escaped, type Expression, textOf } from "../hcl/syntax.js";
@@ -61,7 +61,7 @@ export function mergedRequirements(
     const floor = `~> ${tested.major}.${tested.minor}`;
     const isCompatible = intersects(range, `^${tested.version}`);
     const version =
-      isFork || isNewer ? own?.version : isCompatible && own?.version ? `${floor}, ${own.version}` : floor;
+      isFork || isNewer ? own?.version : isCompatible && own?.version && !subset(`^${tested.version}`, range) ? `${floor}, ${own.version}` : floor;
     if (isFork || isNewer)
       note(
         `provider.${name}`,
