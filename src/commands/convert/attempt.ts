@@ -81,7 +81,7 @@ export class Attempt {
   /** New blocks for the HCL. */
   readonly addedHcl: string[] = [];
   private readonly instances = new Map<ModuleCall, Keyed[]>();
-  private readonly chartObstacle?: string;
+  readonly chartObstacle?: string;
 
   constructor(
     readonly task: Task,
@@ -155,7 +155,7 @@ export class Attempt {
   private instancesOf(call: Convertible): Keyed[] {
     const known = this.instances.get(call);
     if (known) return known;
-    const [id = ""] = call.block.labels;
+    const id = `${call.block.labels[0]}${this.decisions.renamed.has(call.address) ? "-module" : ""}`;
     const [count, each] = [attributeOf(call.block, "count"), attributeOf(call.block, "for_each")];
     this.instances.set(call, []);
     const expand = (): Keyed[] => {
@@ -172,7 +172,14 @@ export class Attempt {
         }));
       }
       const { ownIds } = call.converter;
-      const isAlone = ownIds && this.task.calls.every((other) => other === call || (other.converter !== call.converter && !ownIds.test(other.block.labels[0] ?? "")));
+      const isAlone =
+        ownIds &&
+        id === call.block.labels[0] &&
+        this.task.calls.every(
+          (other) =>
+            other === call ||
+            (other.converter !== call.converter && !ownIds.test(other.block.labels[0] ?? "")),
+        );
       if (!each) return [{ id: isAlone ? "" : id, scope: new Map() }];
       const collection = this.evaluator.evaluate(each.value);
       const elements = elementsOf(collection);
@@ -412,6 +419,6 @@ export class Attempt {
     };
     const cluster = clusters.find(isMeant);
     if (!cluster) throw new Refusal(`${label} does not lead to a cluster that is converted here.`);
-    return { value: constructValue(cluster.id), props: cluster.props };
+    return { value: constructValue(cluster.id), name: valueAt(cluster.props, "name") ?? scalar("") };
   }
 }

@@ -156,6 +156,7 @@ export class Bridge {
       .replace(/(?<=[a-z\d])(?=[A-Z])/g, "_")
       .toLowerCase()
       .replace(/[^a-z\d]+/g, "_")
+      .replace(/(?<=^|_)([a-z]+)_\1_/, "$1_")
       .replace(/^(?=\d)/, "_");
     const taken = new Set(this.names.values());
     const isTaken = (name: string): boolean =>

@@ -8,6 +8,8 @@ export class Decisions {
   readonly fixed = new Set<string>();
   /** The resources that the code takes over. */
   readonly takenOver = new Map<string, Member>();
+  /** The calls whose own names would give a resource an address that the HCL has. */
+  readonly renamed = new Set<string>();
   /** The manifests that the typed methods have refused. */
   readonly raw = new Set<string>();
   /** By construct and then by prop: those that have no effect, each with the library's words. */

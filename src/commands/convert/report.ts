@@ -1,8 +1,12 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { isError } from "../migrate/findings.js";
 import type { MigrationReport } from "../migrate/plan.js";
 import type { Note } from "./attempt.js";
 import { addressOf, placeOf } from "./hcl/syntax.js";
 import type { Conversion } from "./settle.js";
+
+const LOCK_FILE = ".terraform.lock.hcl";
 
 /** What a conversion came to. It holds no secret. */
 export interface ConversionReport {
@@ -67,6 +71,14 @@ export function reportOn(
       address: path,
       message: "It is outside the configuration's folder, so the HCL still reads it from there.",
     })),
+    ...(existsSync(join(task.configuration.directory, LOCK_FILE))
+      ? [
+          {
+            address: LOCK_FILE,
+            message: "It is not copied, so Terraform chooses the providers' versions anew.",
+          },
+        ]
+      : []),
     ...(bridge.usesFolderName
       ? [
           {

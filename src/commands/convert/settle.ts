@@ -1,6 +1,5 @@
 // Converts again and again, until the library, the HCL that stays and the old state all accept the result.
 import { type Finding, isError } from "../migrate/findings.js";
-import { partAt } from "../../evaluation/values.js";
 import { stackOf } from "../migrate/stack/stack.js";
 import type { StateResource } from "../state/state.js";
 import { Attempt, type Task } from "./attempt.js";
@@ -66,6 +65,7 @@ function convertOnce(
   const declarations = lowered(attempt.declarations, attempt.bridge);
   const trial = new Trial(declarations, { stackName, directory: attempt.task.configuration.directory });
   if (trial.problems.length > 0) answerProblems(attempt, trial.problems);
+  avoidTakenAddresses(attempt, trial);
   const holes = declarations.flatMap(valuesOf).flatMap(holesIn);
   const stackFile = new StackFile(declarations);
   const remainder = new Remainder(
@@ -86,8 +86,7 @@ function convertOnce(
     const isThere =
       provision.kind === "member" &&
       (trial.has(provision.member) ||
-        (!trial.constructs.has(provision.member.construct) &&
-          provision.output.includes(".")));
+        (!trial.constructs.has(provision.member.construct) && provision.output.includes(".")));
     if (!isThere)
       attempt.keep(
         provision.owner,
@@ -99,6 +98,23 @@ function convertOnce(
     state && declarations.length > 0 ? migrationFor(attempt, declarations, stackName, state) : undefined;
   if (migration) answerFindings(attempt, migration);
   return { attempt, declarations, trial, stackFile, remainder, migration };
+}
+
+/** A construct names its resources after its id, as a user may have done: `aws_kms_key.eks`. */
+function avoidTakenAddresses(attempt: Attempt, trial: Trial): void {
+  const { decisions, task } = attempt;
+  const { resources, sources } = stackOf(trial.json);
+  for (const [address, json] of [
+    ...resources,
+    ...[...sources].map(([name, each]) => [`data.${name}`, each] as const),
+  ]) {
+    const owner = task.configuration.declared.has(address) ? trial.ownerOf(json)?.owner : undefined;
+    if (owner === undefined) continue;
+    if (decisions.renamed.has(owner)) attempt.keep(owner, `As code, it would have a second ${address}.`);
+    decisions.renamed.add(owner);
+    decisions.takenOver.clear();
+    throw new Restart();
+  }
 }
 
 /** What is nearest to a prop's path, which may lead into what is not set. */
@@ -155,10 +171,7 @@ function answerProblems(attempt: Attempt, problems: readonly TrialProblem[]): ne
 function breakCycle(attempt: Attempt, trial: Trial, cycle: readonly string[] | undefined): void {
   if (!cycle) return;
   const { resources } = stackOf(trial.json);
-  const onCycle = cycle.flatMap(
-    (address) =>
-      trial.locate(String(partAt(resources.get(address), ["//", "metadata", "path"])), "")?.declaration ?? [],
-  );
+  const onCycle = cycle.flatMap((address) => trial.ownerOf(resources.get(address)) ?? []);
   const [last] = onCycle.toSorted((a, b) => rankOf(b) - rankOf(a));
   if (!last) return;
   const release = [...attempt.decisions.takenOver].find(([, { construct }]) => construct === last.id)?.[0];

@@ -40,6 +40,7 @@ export function removal({ file: { text }, start, end }: Span): Edit {
   const to = end + (/^[ \t]*((#|\/\/).*)?\n/.exec(text.slice(end, end + 1000))?.[0].length ?? 0);
   const isUnderBlank = from === 0 || /[\n{]/.test(text[from - 2] ?? "");
   const endsSection = /^\s*($|(#|\/\/) ?[#=/-]{9})/.test(text.slice(to, to + 1000));
-  if (isUnderBlank && endsSection && from > 0 && aboveComments(from - 1) < from - 1) from = aboveComments(from - 1);
+  if (isUnderBlank && endsSection && from > 0 && aboveComments(from - 1) < from - 1)
+    from = aboveComments(from - 1);
   return { start: from, end: isUnderBlank && text[to] === "\n" ? to + 1 : to, text: "" };
 }

@@ -1,5 +1,6 @@
 // eks-blueprints-addons: each switch that is on becomes its add-on.
-import * as addons from "../../../addons/index.js";
+// eslint-disable-next-line imports/layers -- The converted code imports this very entry.
+import * as library from "../../../index.js";
 import { SHAPES as ADDON_SHAPES } from "../../../addons/shapes.generated.js";
 import { SHAPES as EKS_SHAPES } from "../../../eks/shapes.generated.js";
 import { SHAPES as CHART_SHAPES } from "../../../kubernetes/shapes.generated.js";
@@ -56,7 +57,8 @@ const OUTPUTS: Readonly<Record<string, readonly string[]>> = {
   version: ["resources", "release", "version"],
 };
 
-const idOf = (call: string, name: string): string => [call, name.replaceAll("_", "-")].filter(Boolean).join("-");
+const idOf = (call: string, name: string): string =>
+  [call, name.replaceAll("_", "-")].filter(Boolean).join("-");
 
 export const BLUEPRINTS: Converter = {
   name: "eks-blueprints-addons",
@@ -65,11 +67,8 @@ export const BLUEPRINTS: Converter = {
   ownIds: new RegExp(`^(${NAMES.map((name) => idOf("", name)).join("|")}|(addon|chart)-.*)$`),
   convert(instance) {
     const { inputs } = instance;
-    const clusterName = inputs.take("cluster_name") ?? list([]);
-    const shared = {
-      cluster: instance.clusterOf("cluster_name", clusterName).value,
-      tags: inputs.take("tags"),
-    };
+    const cluster = instance.clusterOf("cluster_name", inputs.take("cluster_name") ?? list([]));
+    const shared = { cluster: cluster.value, tags: inputs.take("tags") };
     // The library orders add-ons by itself, and sends no telemetry.
     inputs.drop("cluster_endpoint", "cluster_version", "oidc_provider_arn", "enable_eks_fargate");
     inputs.drop("create_delay_duration", "create_delay_dependencies", "observability_tag");
@@ -94,7 +93,7 @@ export const BLUEPRINTS: Converter = {
         if (name === "fargate_fluentbit") return declareFargateLogs(instance, own);
         rewriteChart(instance, own, name, isGitOps);
         return name === "karpenter"
-          ? declareController(instance, own, clusterName, isGitOps)
+          ? declareController(instance, own, cluster.name, isGitOps)
           : declareAddon(instance, own, name);
       }),
       ...declareCharts(instance, share),
@@ -141,9 +140,13 @@ function rewriteChart(instance: Instance, own: Inputs, name: string, isGitOps: b
       .replace(/^(?=role_|policy_)/, "iam_")
       .replace(/^(controller_)?service_account_name$/, "service_account"),
   );
+  const provider = own.has("values") ? undefined : "aws";
   rewriteRelease(own, instance);
   if (name === "external_dns")
-    own.set("values", mergedDeeply(fromPlain({ txtOwnerId: "default" }), own.get("values") ?? map([])));
+    own.set(
+      "values",
+      mergedDeeply(fromPlain({ provider, txtOwnerId: "default" }), own.get("values") ?? map([])),
+    );
 }
 
 /** `retention` and `kms_key_arn` are the module's words for a log group's options. */
@@ -168,7 +171,7 @@ function declareFargateLogs(instance: Instance, own: Inputs): Declaration {
 
 function declareAddon(instance: Instance, own: Inputs, name: string): Declaration {
   const className =
-    Object.keys(addons).find((each) => each.toLowerCase() === name.replaceAll("_", "")) ?? name;
+    Object.keys(library).find((each) => each.toLowerCase() === name.replaceAll("_", "")) ?? name;
   rewriteLogGroup(own);
   // An add-on's own props keep the module's names, and the add-on itself refuses any that it does not have.
   const ownFields = own.keys
@@ -248,7 +251,10 @@ function declareEksAddons(instance: Instance, share: Share): Declaration[] {
     addon.set("resolve_conflicts_on_update", addon.take("resolve_conflicts"));
     addon.set("resolve_conflicts_on_create", scalar("OVERWRITE"));
     addon.drop("before_compute");
-    return instance.declare("EksAddon", addon, { shapes: EKS_SHAPES, id: idOf(instance.id, `addon-${name}`) });
+    return instance.declare("EksAddon", addon, {
+      shapes: EKS_SHAPES,
+      id: idOf(instance.id, `addon-${name}`),
+    });
   });
 }
 

@@ -2,13 +2,13 @@ import type { Shapes } from "../../../terraform/props/shape.js";
 import type { Configuration } from "../hcl/configuration.js";
 import type { Block, Expression, Path } from "../hcl/syntax.js";
 import type { Declaration } from "../program/declaration.js";
-import type { MapValue, Member, Opaque, Value } from "../values/value.js";
+import type { Member, Opaque, Value } from "../values/value.js";
 import type { Inputs } from "./inputs.js";
 
 /** A cluster that the code creates. */
 export interface ConvertedCluster {
   readonly value: Opaque;
-  readonly props: MapValue;
+  readonly name: Value;
 }
 
 /** One instance of a module call, and what its converter may ask of the conversion. */

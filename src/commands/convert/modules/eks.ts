@@ -51,10 +51,21 @@ export const EKS: Converter = {
     if (major < 21) writeOldDefaults(instance, isAutoMode);
 
     const unlisted = bootstraps ? CORE_ADDONS.filter(([name]) => !valueAt(inputs.get("addons"), name)) : [];
-    const overrides = unlisted.length > 0
-      ? [{ part: ["resources", "cluster"], attribute: "bootstrap_self_managed_addons", value: scalar(true) }]
-      : [];
-    const cluster = { ...instance.declare("EksCluster", inputs, { shapes: SHAPES }), overrides, acknowledged: unlisted.map(([, warning]) => warning) };
+    const overrides =
+      unlisted.length > 0
+        ? [
+            {
+              part: ["resources", "cluster"],
+              attribute: "bootstrap_self_managed_addons",
+              value: scalar(true),
+            },
+          ]
+        : [];
+    const cluster = {
+      ...instance.declare("EksCluster", inputs, { shapes: SHAPES }),
+      overrides,
+      acknowledged: unlisted.map(([, warning]) => warning),
+    };
     return [cluster, ...(rows ? declareAwsAuth(instance, rows, id) : [])];
   },
 };

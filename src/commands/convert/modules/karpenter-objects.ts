@@ -115,5 +115,7 @@ function fitsMethod({ kind, manifest }: KarpenterManifest): boolean {
 function forTypedMethod(value: Value): Value {
   if (value.kind === "opaque") return { ...value, type: "string" };
   if (value.kind === "list") return { ...list(value.items.map(forTypedMethod)), comments: value.comments };
-  return value.kind === "map" ? map(value.entries.map((entry) => ({ ...entry, value: forTypedMethod(entry.value) }))) : value;
+  return value.kind === "map"
+    ? map(value.entries.map((entry) => ({ ...entry, value: forTypedMethod(entry.value) })))
+    : value;
 }

@@ -34,8 +34,7 @@ export const KARPENTER: Converter = {
     const { inputs, major, id } = instance;
     if (!inputs.takeFlag("create", true)) throw new Refusal("It is switched off.");
     const release = releaseOf(instance, "karpenter");
-    const clusterName = inputs.get("cluster_name") ?? scalar("");
-    takeCluster(instance);
+    const clusterName = takeCluster(instance).name;
     if (major === 19) rewriteVersion19(instance, clusterName);
     if (major < 21) rewriteVersion20(instance);
     const takesRelease =

@@ -2,7 +2,7 @@
 import { SHAPES } from "../../../eks/shapes.generated.js";
 import { Refusal } from "../refusal.js";
 import { fromPlain, embedded, scalar } from "../values/value.js";
-import { type Converter, type Instance, moduleSource } from "./converter.js";
+import { type ConvertedCluster, type Converter, type Instance, moduleSource } from "./converter.js";
 import { type Inputs, knownData } from "./inputs.js";
 
 export const EKS_MAJORS = [19, 20, 21];
@@ -91,12 +91,13 @@ export function rewriteSelfManagedGroup(group: Inputs, instance: Instance): bool
 }
 
 /** What the submodules are told about their cluster, which a construct asks the cluster for. */
-export function takeCluster(instance: Instance): void {
+export function takeCluster(instance: Instance): ConvertedCluster {
   const { inputs } = instance;
-  const { value } = instance.clusterOf("cluster_name", inputs.take("cluster_name"));
+  const cluster = instance.clusterOf("cluster_name", inputs.take("cluster_name") ?? scalar(""));
   inputs.drop("cluster_endpoint", "cluster_auth_base64", "cluster_service_cidr", "cluster_service_ipv4_cidr");
   inputs.drop("cluster_ip_family", "account_id", "partition");
-  inputs.prepend("cluster", value);
+  inputs.prepend("cluster", cluster.value);
+  return cluster;
 }
 
 function groupModule(

@@ -73,14 +73,20 @@ function accountIn(label: string, value: Value, start = ""): Value[] {
   const flat = (part: Value): Value[] => (part.kind === "text" ? part.parts.flatMap(flat) : [part]);
   const fields: Value[][] = [[]];
   for (const part of flat(value)) {
-    const [first = part, ...others] = stringIn(part)?.includes(":") ? String(stringIn(part)).split(":").map(scalar) : [part];
+    const [first = part, ...others] = stringIn(part)?.includes(":")
+      ? String(stringIn(part)).split(":").map(scalar)
+      : [part];
     fields.at(-1)?.push(first);
     fields.push(...others.map((other) => [other]));
   }
   const [name, namespace, ...before] = fields.map(joined).reverse();
-  const prefix = before.reverse().map((field) => `${stringIn(field)}:`).join("");
+  const prefix = before
+    .reverse()
+    .map((field) => `${stringIn(field)}:`)
+    .join("");
   if (!name || !namespace || prefix !== start) throw unknownValue(label, value);
-  if ([name, namespace].some((field) => stringIn(field)?.includes("*"))) throw new Refusal(`${label} does not name exactly one service account.`);
+  if ([name, namespace].some((field) => stringIn(field)?.includes("*")))
+    throw new Refusal(`${label} does not name exactly one service account.`);
   return [namespace, name];
 }
 

@@ -51,8 +51,12 @@ export class StackFile {
           ({ part, attribute, value }) =>
             `// The module's default, which has no prop.\n${printer.member({ construct: id, path: part }, "!").replaceAll("!", "")}.addOverride(${quoted(attribute)}, ${printer.value(value)});\n`,
         );
-        changes.push(...acknowledged.map((warning) => `acknowledgeWarning(${printer.variableOf(id)}, ${quoted(warning)});\n`));
-      const constants = definitions
+        changes.push(
+          ...acknowledged.map(
+            (warning) => `acknowledgeWarning(${printer.variableOf(id)}, ${quoted(warning)});\n`,
+          ),
+        );
+        const constants = definitions
           .filter((each) => !isPlain(each))
           .map((each) => printer.definition(each));
         const start = printer.readConstructs.has(id) ? `const ${printer.variableOf(id)} = ` : "";
@@ -78,11 +82,13 @@ export class StackFile {
     const classes = this.declarations.filter(({ method }) => !method).map((each) => each.className);
     const imported = [
       ...classes.filter((name) => name !== "AwsProvider"),
-      ...printer.types, ...(this.declarations.some(({ acknowledged }) => acknowledged?.length) ? ["acknowledgeWarning"] : []),
+      ...printer.types,
+      ...(this.declarations.some(({ acknowledged }) => acknowledged?.length) ? ["acknowledgeWarning"] : []),
       ...(hasHcl ? ["HclFolder"] : []),
       ...(hasMigration ? ["Migration"] : []),
     ];
-    const names = [...new Set(imported)].sort((a, b) => a.localeCompare(b, "en"))
+    const names = [...new Set(imported)]
+      .sort((a, b) => a.localeCompare(b, "en"))
       .map((name) => (printer.types.has(name) ? `type ${name}` : name));
     return `${classes.includes("AwsProvider") ? 'import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";' : ""}
       import { TerraformStack } from "cdktf";

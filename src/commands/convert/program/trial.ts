@@ -12,30 +12,18 @@ import {
   Tokenization,
 } from "cdktf";
 import type { Construct } from "constructs";
-import * as addons from "../../../addons/index.js";
-import * as eks from "../../../eks/index.js";
-import { Karpenter } from "../../../karpenter/index.js";
-import * as kubernetes from "../../../kubernetes/index.js";
-import { asData, HclFolder } from "../../../migration/hcl-folder.js";
-import { Vpc } from "../../../network/index.js";
-import { Rke2AgentPool, Rke2Cluster } from "../../../rke2/index.js";
-import { InvalidPropsError, locate } from "../../../terraform/synth/findings.js";
+import { partAt } from "../../../evaluation/values.js";
+// eslint-disable-next-line imports/layers -- The converted code imports this very entry.
+import * as library from "../../../index.js";
+import { asData } from "../../../migration/hcl-folder.js";
+import { locate } from "../../../terraform/synth/findings.js";
 import type { JsonObject } from "../../state/json.js";
 import type { Path } from "../hcl/syntax.js";
 import { HCL_FOLDER } from "../modules/releases.js";
 import type { Member, Opaque, Value } from "../values/value.js";
 import type { Declaration } from "./declaration.js";
 
-const CLASSES: Readonly<Record<string, unknown>> = {
-  ...addons,
-  ...eks,
-  ...kubernetes,
-  AwsProvider,
-  Karpenter,
-  Vpc,
-  Rke2AgentPool,
-  Rke2Cluster,
-};
+const CLASSES: Readonly<Record<string, unknown>> = { ...library, AwsProvider };
 
 /** The cdktf command sets this when it prints warnings itself. */
 const QUIET = "CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS";
@@ -53,7 +41,7 @@ export class Trial {
   json: JsonObject = {};
   readonly constructs = new Map<string, Construct>();
   private readonly stack: TerraformStack;
-  private readonly hcl: HclFolder;
+  private readonly hcl: library.HclFolder;
 
   constructor(
     private readonly declarations: readonly Declaration[],
@@ -66,7 +54,7 @@ export class Trial {
     process.env[QUIET] = "true";
     try {
       this.stack = new TerraformStack(new App({ outdir, stackTraces: false }), place.stackName);
-      this.hcl = new HclFolder(this.stack, HCL_FOLDER, { path: outdir });
+      this.hcl = new library.HclFolder(this.stack, HCL_FOLDER, { path: outdir });
       this.build();
     } finally {
       if (wasQuiet === undefined) delete process.env[QUIET];
@@ -92,6 +80,11 @@ export class Trial {
     return declaration && { declaration, prop: found?.problem.prop ?? prop };
   }
 
+  /** The declaration that made a block of the stack's JSON. */
+  ownerOf(block: JsonObject | undefined): Declaration | undefined {
+    return this.locate(String(partAt(block, ["//", "metadata", "path"])), "")?.declaration;
+  }
+
   valueOf({ construct, path }: Member): unknown {
     return partOf(this.constructs.get(construct), path);
   }
@@ -112,7 +105,7 @@ export class Trial {
     } catch (error) {
       if (!current) throw error;
       const problems =
-        error instanceof InvalidPropsError
+        error instanceof library.InvalidPropsError
           ? error.problems
           : [{ construct: "", prop: "", cause: (error as Error).message, fix: "" }];
       for (const { construct, prop, cause, fix } of problems)

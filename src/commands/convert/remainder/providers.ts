@@ -61,7 +61,11 @@ export function mergedRequirements(
     const floor = `~> ${tested.major}.${tested.minor}`;
     const isCompatible = intersects(range, `^${tested.version}`);
     const version =
-      isFork || isNewer ? own?.version : isCompatible && own?.version && !subset(`^${tested.version}`, range) ? `${floor}, ${own.version}` : floor;
+      isFork || isNewer
+        ? own?.version
+        : isCompatible && own?.version && !subset(`^${tested.version}`, range)
+          ? `${floor}, ${own.version}`
+          : floor;
     if (isFork || isNewer)
       note(
         `provider.${name}`,

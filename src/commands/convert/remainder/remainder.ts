@@ -19,16 +19,18 @@ import {
   textOf,
 } from "../hcl/syntax.js";
 import { providerName } from "../modules/aws-providers.js";
+import { rangeOf } from "../modules/calls.js";
 import type { Definition } from "../program/printer.js";
 import { asHcl, isEmpty, plainOf } from "../values/value.js";
 import { isComparable, type Variable } from "../values/variables.js";
 import { hasHelm2Syntax, helm3Edits } from "./helm.js";
-import { mergedRequirements, requirementBlocks } from "./providers.js";
+import { mergedRequirements, requirementBlocks, requirementsOf } from "./providers.js";
 
 const ADDED_FILE = "converted.tf";
 const OVERRIDE_FILE = "converted_override.tf";
 /** The last release of version 20 that runs on the AWS provider 6. */
 const LAST_OPEN_RELEASE = "20.37.0";
+const LAST_HELM_2 = "2.17.0";
 
 const localsIn = (text: string): string[] =>
   [...text.matchAll(/(?<![\w.-])local\.([\w-]+)/g)].map(([, name]) => name ?? "");
@@ -263,10 +265,17 @@ export class Remainder {
   private settleProviders(json: JsonObject): string {
     const { task, bridge, providers } = this.attempt;
     const { configuration } = task;
-    const required = objectOf(objectOf(json.terraform).required_providers);
+    const required = { ...objectOf(objectOf(json.terraform).required_providers) };
     if (Object.keys(required).length === 0) return "";
     for (const block of requirementBlocks(configuration)) this.edit(block, [removal(block)]);
-    const helm2 = "helm" in required ? configuration.blocks.filter(hasHelm2Syntax) : [];
+    const allowsHelm3 = intersects(rangeOf(requirementsOf(configuration).get("helm")?.version) ?? "*", ">=3");
+    const { chartObstacle } = this.attempt;
+    const helm2 =
+      "helm" in required || (allowsHelm3 && !chartObstacle)
+        ? configuration.blocks.filter(hasHelm2Syntax)
+        : [];
+    // Without the old lock file, Terraform would choose version 3.
+    if (allowsHelm3 && chartObstacle) required.helm = { source: "helm", version: LAST_HELM_2 };
     for (const block of helm2)
       this.edits.unshift(...helm3Edits(block, bridge).map((edit) => ({ ...edit, file: block.file })));
     if (helm2.length > 0)
