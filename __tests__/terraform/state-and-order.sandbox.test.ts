@@ -72,7 +72,7 @@ describe("real Terraform", () => {
     const site = siteIn(stack, "thing");
     const name = variable(stack, "name", "ok").stringValue;
     site.check(checkSize("name", name, 1, 3), checkPattern("name", name, /^\w+$/, 'Use "${letters}".'));
-    site.resource(DataResource, [], {});
+    site.guard(site.resource(DataResource, [], {}));
     site.check(checkRange("size", variable(stack, "size", 1).numberValue, 1, 5));
     const terraform = workspace(stack);
     expect((await terraform.plan()).resource_changes).toHaveLength(1);
