@@ -5,7 +5,7 @@ import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config
 const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 
 const SANDBOX_TESTS = "__tests__/**/*.sandbox.test.ts";
-/** These take minutes each, so CI leaves them to `npm run test:long`. */
+/** These take minutes each, so `npm test` leaves them to `npm run test:long`. */
 const LONG_TESTS = "__tests__/**/*.long.test.ts";
 /** These build, pack, type-check or run whole programs. */
 const PACKAGE_TESTS = [

@@ -16,6 +16,10 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        command: [.ci/run, "npm run test:long"]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -28,4 +32,4 @@ jobs:
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
           init-shell: none
-      - run: PATH="$RUNNER_TEMP/bin:$PATH" .ci/run
+      - run: PATH="$RUNNER_TEMP/bin:$PATH" ${{ matrix.command }}
