@@ -4,6 +4,7 @@ import { callFunction } from "../../../evaluation/functions.js";
 import { unknownIn } from "../../../evaluation/values.js";
 import {
   asJson,
+  embedded,
   type Entry,
   entryFor,
   fromPlain,
@@ -117,10 +118,11 @@ const STRUCTURAL: Readonly<Record<string, (...args: Value[]) => Value | undefine
     return isUnknown(value) && value !== args.at(-1) ? undefined : value;
   },
   format(pattern, ...args) {
-    const pieces = typeof plainOf(pattern) === "string" ? String(plainOf(pattern)).split(/(%.)/) : ["", "%?"];
+    const pieces = typeof plainOf(pattern) === "string" ? String(plainOf(pattern)).split(/(%\d{0,2}.)/) : ["", "%?"];
     const parts = pieces.map((piece, place) => {
       if (place % 2 === 0 || piece === "%%") return scalar(piece === "%%" ? "%" : piece);
-      const arg = /^%[sdv]$/.test(piece) ? args.shift() : undefined;
+      const arg = /^%([sdv]|0\d+d)$/.test(piece) ? args.shift() : undefined;
+      if (piece.length > 2) return numberOf(arg) >= 0 ? scalar(String(numberOf(arg)).padStart(parseInt(piece.slice(1)), "0")) : undefined;
       return arg?.kind === "list" || arg?.kind === "map" ? undefined : arg;
     });
     return parts.every((part) => part !== undefined) ? text(parts) : undefined;
@@ -129,10 +131,16 @@ const STRUCTURAL: Readonly<Record<string, (...args: Value[]) => Value | undefine
     if (value?.kind !== "list" || more.length > 0) return undefined;
     return text(value.items.flatMap((item, index) => (index === 0 ? [item] : [separator, item])));
   },
+  formatlist(pattern, ...args) {
+    const length = args.flatMap((arg) => (arg.kind === "list" ? [arg.items.length] : []))[0];
+    if (length === undefined || args.some(isUnknown)) return undefined;
+    const at = (index: number): Value[] => args.map((arg) => (arg.kind === "list" ? (arg.items[index] ?? fail("has lists of two lengths")) : arg));
+    const items = Array.from({ length }, (_, index) => applyFunction("format", [pattern, ...at(index)]));
+    return items.every((item) => item !== undefined) ? list(items) : undefined;
+  },
   toset(value) {
     const items = plainOf(value);
-    if (!Array.isArray(items) || items.some((item) => typeof item !== "string")) return undefined;
-    return { ...list([...new Set(items as string[])].sort().map(scalar)), isSet: true };
+    return Array.isArray(items) ? sortedSet(items) : undefined;
   },
 };
 
@@ -141,6 +149,11 @@ const asNumber = (value: unknown): number =>
   Number.isNaN(Number(value ?? NaN)) ? fail("is given no number") : Number(value);
 const isTrue = (value: unknown): boolean => value === true || value === "true";
 const MAX_RANGE = 1024;
+
+function sortedSet(items: readonly unknown[]): Value | undefined {
+  if (items.some((item) => typeof item !== "string")) return undefined;
+  return embedded({ ...list([...new Set(items as string[])].sort().map(scalar)), isSet: true });
+}
 
 const ON_DATA: Readonly<Record<string, (...args: unknown[]) => unknown>> = {
   "==": (a, b) => asJson(a) === asJson(b),
@@ -182,6 +195,17 @@ const ON_DATA: Readonly<Record<string, (...args: unknown[]) => unknown>> = {
       ? Array.from({ length }, (_, index) => start + index * step)
       : fail("is too long");
   },
+  setunion: (...sets) => sortedSet(sets.flatMap(asList)),
+  setsubtract: (values, others) => sortedSet(asList(values).filter((item) => !asList(others).includes(item))),
+  setintersection: (values, ...others) => sortedSet(asList(values).filter((item) => others.every((other) => asList(other).includes(item)))),
+  setproduct: (...lists) =>
+    lists.reduce<number>((size, each) => size * asList(each).length, 1) > MAX_RANGE
+      ? undefined
+      : lists.reduce<unknown[][]>((rows, each) => rows.flatMap((row) => asList(each).map((item) => [...row, item])), [[]]),
+  chunklist: (values, size) =>
+    asNumber(size) < 1
+      ? undefined
+      : asList(values).flatMap((_, index) => (index % asNumber(size) === 0 ? [asList(values).slice(index, index + asNumber(size))] : [])),
   sort: (values) => asList(values).map(String).sort(),
   startswith: (value, start) => String(value).startsWith(String(start)),
   strcontains: (value, part) => String(value).includes(String(part)),
