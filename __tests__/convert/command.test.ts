@@ -15,7 +15,9 @@ describe("the code", () => {
     expect(code).toContain('// Finance asks for these.\nconst tags = { team: "platform" };');
     expect(code).toContain('const groups: EksClusterProps["eksManagedNodeGroups"] = {');
     expect(code).toContain('tags: { ...tags, tier: "1" }, // for the bill');
-    expect(code).toContain("// The office reaches it from outside.\n      endpointPublicAccess: publicValue,");
+    expect(code).toContain(
+      "// The office reaches it from outside.\n      endpointPublicAccess: publicValue,",
+    );
   });
 
   test("and the HCL refer to each other, and keep their addresses apart", async () => {
@@ -31,11 +33,19 @@ describe("the code", () => {
 
   test("keeps text as text, in values, keys and comments", async () => {
     const texts = fc.sample(hostileText, { numRuns: 150, seed: 19 }).map((text) => `<${text}>`);
-    const asHcl = (text: string): string => [...text].map((sign) => `\\U${sign.codePointAt(0)?.toString(16).padStart(8, "0")}`).join("");
-    const entries = texts.map((text, index) => `# */ ${text.replace(/[\n\r]/g, "")}\u2028throw 1\n"${index}${asHcl(text)}" = "${asHcl(text)}"`);
-    const { all } = await converted(eks(`addons = { own = { configuration_values = jsonencode({\n${entries.join("\n")}\n}) } }`));
+    const asHcl = (text: string): string =>
+      [...text].map((sign) => `\\U${sign.codePointAt(0)?.toString(16).padStart(8, "0")}`).join("");
+    const entries = texts.map(
+      (text, index) =>
+        `# */ ${text.replace(/[\n\r]/g, "")}\u2028throw 1\n"${index}${asHcl(text)}" = "${asHcl(text)}"`,
+    );
+    const { all } = await converted(
+      eks(`addons = { own = { configuration_values = jsonencode({\n${entries.join("\n")}\n}) } }`),
+    );
     const values = constantOf(parseTemplate(all("aws_eks_addon")[0].configuration_values)!);
-    expect(JSON.parse(values as string)).toEqual(Object.fromEntries(texts.map((text, index) => [index + text, text])));
+    expect(JSON.parse(values as string)).toEqual(
+      Object.fromEntries(texts.map((text, index) => [index + text, text])),
+    );
   });
 });
 
@@ -45,7 +55,9 @@ describe("variables", () => {
   test("that decide which resources exist need a value, and nothing is written without one", async () => {
     const { exitCode, stderr, out } = await runConvert(main);
     expect(exitCode).toBe(2);
-    expect(stderr).toMatch(/main\.tf:3: in module\.eks, eks_managed_node_groups decides .* var\.groups: give a default, or --var-file/);
+    expect(stderr).toMatch(
+      /main\.tf:3: in module\.eks, eks_managed_node_groups decides .* var\.groups: give a default, or --var-file/,
+    );
     expect(existsSync(out)).toBe(false);
   });
 
@@ -99,10 +111,17 @@ output "shared" { value = file("\${path.module}/../shared.txt") }`,
       "../outside/main.tf": "",
       "../shared.txt": "",
     });
-    const leadsTo = (from: string, text: string, pattern: RegExp): string => resolve(stackFolder, from, pattern.exec(text)?.[1] ?? "");
+    const leadsTo = (from: string, text: string, pattern: RegExp): string =>
+      resolve(stackFolder, from, pattern.exec(text)?.[1] ?? "");
     expect(leadsTo("", hcl, /"outside" \{ source = "(.*)"/)).toBe(join(root, "outside"));
     expect(leadsTo("", hcl, /module\}\/(.*shared\.txt)/)).toBe(join(root, "shared.txt"));
-    expect(leadsTo("modules/inside", readFileSync(join(stackFolder, "modules/inside/main.tf"), "utf8"), /source = "(.*)"/)).toBe(join(root, "outside"));
+    expect(
+      leadsTo(
+        "modules/inside",
+        readFileSync(join(stackFolder, "modules/inside/main.tf"), "utf8"),
+        /source = "(.*)"/,
+      ),
+    ).toBe(join(root, "outside"));
     expect(written).not.toContain("hcl/notes.txt");
     expect(existsSync(join(stackFolder, "policies/a.json"))).toBe(true);
     rmSync(join(out, "hcl/policies"), { recursive: true });
@@ -111,9 +130,19 @@ output "shared" { value = file("\${path.module}/../shared.txt") }`,
   });
 
   test("has no copy of a file that a link leads to outside the folder", async () => {
-    const root = folderWith({ "main.tf": `${eks()}output "x" { value = file("link.txt") }`, "../private.txt": "private" });
+    const root = folderWith({
+      "main.tf": `${eks()}output "x" { value = file("link.txt") }`,
+      "../private.txt": "private",
+    });
     symlinkSync(join(root, "private.txt"), join(root, "old/link.txt"));
-    const { stdout } = await run(["convert", join(root, "old"), "--out", join(root, "new"), "--library", "1.0.0"]);
+    const { stdout } = await run([
+      "convert",
+      join(root, "old"),
+      "--out",
+      join(root, "new"),
+      "--library",
+      "1.0.0",
+    ]);
     expect(stdout).toContain("link.txt: It is a link that leads out of the folder");
     expect(readdirSync(join(root, "new/hcl"))).not.toContain("link.txt");
   });
@@ -129,26 +158,44 @@ describe("with a state", () => {
     instances: [{ attributes }],
   });
   const main = `${eks('create_iam_role = false\niam_role_arn = "arn:aws:iam::111122223333:role/c"\nencryption_config = null')}${VPC}resource "aws_sqs_queue" "this" {}`;
-  const cluster = resource("module.eks", "aws_eks_cluster", { name: "prod", version: "1.32", role_arn: "arn:aws:iam::111122223333:role/c" });
-  const withState = (...resources: object[]) => [{ "main.tf": main, "../s.json": JSON.stringify({ version: 4, resources }) }, "--state", "@/s.json"] as const;
+  const cluster = resource("module.eks", "aws_eks_cluster", {
+    name: "prod",
+    version: "1.32",
+    role_arn: "arn:aws:iam::111122223333:role/c",
+  });
+  const withState = (...resources: object[]) =>
+    [
+      { "main.tf": main, "../s.json": JSON.stringify({ version: 4, resources }) },
+      "--state",
+      "@/s.json",
+    ] as const;
 
   test("the calls' resources move, and the others stay", async () => {
-    const { json, report } = await converted(...withState(cluster, resource(undefined, "aws_sqs_queue", { name: "q" })));
+    const { json, report } = await converted(
+      ...withState(cluster, resource(undefined, "aws_sqs_queue", { name: "q" })),
+    );
     expect(json.moved).toEqual([{ from: "module.eks.aws_eks_cluster.this", to: "aws_eks_cluster.eks" }]);
     expect(report.migration?.findings.filter(({ kind }) => kind === "destroy")).toEqual([]);
   });
 
   test("a call that would lose a resource stays HCL, and a cluster that would is an error", async () => {
     const lost = (module: string) => resource(module, "aws_vpn_gateway", { id: "vgw-1" });
-    const { whyStayed, exitCode, report } = await converted(...withState(cluster, lost("module.network"), lost("module.eks")));
+    const { whyStayed, exitCode, report } = await converted(
+      ...withState(cluster, lost("module.network"), lost("module.eks")),
+    );
     expect(whyStayed("module.network")).toMatch(/not be safe \(destroy\): module\.network\.aws_vpn_gateway/);
     expect(exitCode).toBe(1);
-    expect(report.migration?.findings).toContainEqual(expect.objectContaining({ kind: "destroy", address: "module.eks.aws_vpn_gateway.this" }));
+    expect(report.migration?.findings).toContainEqual(
+      expect.objectContaining({ kind: "destroy", address: "module.eks.aws_vpn_gateway.this" }),
+    );
   });
 
   test("of another configuration, it refuses", async () => {
     const { exitCode, stderr } = await runConvert(...withState(resource("module.other", "aws_vpc", {})));
-    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("has module.other, which the configuration does not declare")]);
+    expect([exitCode, stderr]).toEqual([
+      2,
+      expect.stringContaining("has module.other, which the configuration does not declare"),
+    ]);
   });
 });
 
@@ -164,15 +211,21 @@ describe("input", () => {
   });
 
   test.each([
-    [{ "a.tf": "locals {}\n", "b.tf": 'locals {\n  a = 1\n  b = = 2\n}\n' }, /b\.tf:3 is not valid HCL/],
+    [{ "a.tf": "locals {}\n", "b.tf": "locals {\n  a = 1\n  b = = 2\n}\n" }, /b\.tf:3 is not valid HCL/],
     [{ "a.tf": 'locals {}\n\nmodule "x" {\n  source = "y"\n' }, /a\.tf:[345] is not valid HCL/],
     [{ "a.tf": 'locals {\n  a = "open\n  b = "x"\n}\n' }, /a\.tf:2 /],
     [{ "a.tf": "locals {\n  a =\n  b = 1\n}\n" }, /a\.tf:[23] /],
     [{ "a.tf": "locals {\n  a = 1 b = 2\n}\n" }, /a\.tf:2 /],
     [{ "a.tf": "locals {\n  a = 1\n  a = 2\n}\n" }, /a\.tf:3 sets a a second time/],
     [{ "a.tf": eks(), "b.tf": eks() }, /b\.tf:1 declares module\.eks again, after a\.tf:1/],
-    [{ "a.tf": `locals {\n  a = local.b\n  b = local.a\n}\n${eks("tags = local.a")}` }, /a\.tf:3: local\.a refers to itself/],
-    [{ "a.tf": `locals {\n  a = ${"[".repeat(5000)}${"]".repeat(5000)}\n}\n` }, /a\.tf:2 is nested over 100 levels/],
+    [
+      { "a.tf": `locals {\n  a = local.b\n  b = local.a\n}\n${eks("tags = local.a")}` },
+      /a\.tf:3: local\.a refers to itself/,
+    ],
+    [
+      { "a.tf": `locals {\n  a = ${"[".repeat(5000)}${"]".repeat(5000)}\n}\n` },
+      /a\.tf:2 is nested over 100 levels/,
+    ],
     [{ "a.tf": eks("tags = local.missing") }, /a\.tf:8: local\.missing is not declared/],
     [{ "a.tf": "", "terraform.tfvars": "a = var.b" }, /terraform\.tfvars:1 is not NAME = VALUE/],
     [{ "README.md": "" }, /has no \.tf files/],
@@ -185,8 +238,18 @@ describe("input", () => {
   test("is only read, and nothing in the project's folder is overwritten", async () => {
     const root = folderWith({ "main.tf": eks(), "../new/stack.ts": "mine" });
     writeFileSync(join(root, "old/extra.tf"), "");
-    const { exitCode, stderr } = await run(["convert", join(root, "old"), "--out", join(root, "new"), "--library", "1.0.0"]);
+    const { exitCode, stderr } = await run([
+      "convert",
+      join(root, "old"),
+      "--out",
+      join(root, "new"),
+      "--library",
+      "1.0.0",
+    ]);
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining("Nothing was written")]);
-    expect([readdirSync(join(root, "new")), readdirSync(join(root, "old"))]).toEqual([["stack.ts"], ["extra.tf", "main.tf"]]);
+    expect([readdirSync(join(root, "new")), readdirSync(join(root, "old"))]).toEqual([
+      ["stack.ts"],
+      ["extra.tf", "main.tf"],
+    ]);
   });
 });

@@ -1,5 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { BLUEPRINTS, GROUPS, KARPENTER, METRICS_VALUES, NODE_CLASS, RKE2, ROLES, VPC } from "./configurations.js";
+import {
+  BLUEPRINTS,
+  GROUPS,
+  KARPENTER,
+  METRICS_VALUES,
+  NODE_CLASS,
+  RKE2,
+  ROLES,
+  VPC,
+} from "./configurations.js";
 import { converted, eks } from "./support.js";
 
 const policiesOf = (attachments: any[]): string => attachments.map((each) => each.policy_arn).join();
@@ -13,12 +22,20 @@ describe("terraform-aws-eks", () => {
     [21, 1, false, "API_AND_CONFIG_MAP"],
   ])("version %i keeps its own defaults", async (major, hopLimit, isOld, mode) => {
     const { all } = await converted(eks(GROUP, major));
-    const [[cluster], [template], [group]] = [all("aws_eks_cluster"), all("aws_launch_template"), all("aws_eks_node_group")];
-    expect(cluster).toMatchObject({ access_config: { authentication_mode: mode }, bootstrap_self_managed_addons: isOld });
+    const [[cluster], [template], [group]] = [
+      all("aws_eks_cluster"),
+      all("aws_launch_template"),
+      all("aws_eks_node_group"),
+    ];
+    expect(cluster).toMatchObject({
+      access_config: { authentication_mode: mode },
+      bootstrap_self_managed_addons: isOld,
+    });
     expect(template.metadata_options.http_put_response_hop_limit).toBe(hopLimit);
     expect(template.monitoring?.enabled === true).toBe(isOld);
     expect(group.release_version === undefined).toBe(isOld);
     expect(policiesOf(all("aws_iam_role_policy_attachment")).includes("VPCResourceController")).toBe(isOld);
+    expect(policiesOf(all("aws_iam_role_policy_attachment")).includes("custom-tags")).toBe(major === 20);
   });
 
   test("old inputs are translated, and a group's own settings win over the defaults", async () => {
@@ -37,27 +54,39 @@ describe("terraform-aws-eks", () => {
         20,
       ),
     );
-    expect(all("aws_eks_cluster")).toMatchObject([{ enabled_cluster_log_types: [], vpc_config: { security_group_ids: ["sg-0123456789abcdef0"] } }]);
+    expect(all("aws_eks_cluster")).toMatchObject([
+      { enabled_cluster_log_types: [], vpc_config: { security_group_ids: ["sg-0123456789abcdef0"] } },
+    ]);
     expect(all("aws_kms_key")).toEqual([]);
-    expect(all("aws_eks_node_group")).toMatchObject([{ instance_types: ["c6i.large"], scaling_config: { max_size: 9 }, taint: [{ key: "web" }] }]);
+    expect(all("aws_eks_node_group")).toMatchObject([
+      { instance_types: ["c6i.large"], scaling_config: { max_size: 9 }, taint: [{ key: "web" }] },
+    ]);
     expect(all("aws_autoscaling_group")).toMatchObject([{ min_size: 0 }]);
     expect(differences).toMatch(/web\.diskSize is left out, since it has no effect/);
     expect(differences).toMatch(/web\.colour is left out/);
   });
 
   test("version 19's aws-auth rows become an AwsAuth, or a resource if only Terraform knows them", async () => {
-    const withRows = (rows: string) => converted(eks(`manage_aws_auth_configmap = true\naws_auth_roles = ${rows}`, 19));
-    const known = await withRows('[{ rolearn = "arn:aws:iam::111122223333:role/ops", username = "ops", groups = ["ops"] }]');
+    const withRows = (rows: string) =>
+      converted(eks(`manage_aws_auth_configmap = true\naws_auth_roles = ${rows}`, 19));
+    const known = await withRows(
+      '[{ rolearn = "arn:aws:iam::111122223333:role/ops", username = "ops", groups = ["ops"] }]',
+    );
     expect(JSON.stringify(known.json.locals)).toContain('"rolearn":"arn:aws:iam::111122223333:role/ops"');
     const unknown = await withRows("data.terraform_remote_state.teams.outputs.rows");
     expect(unknown.code).not.toContain("AwsAuth");
-    expect(unknown.hcl).toMatch(/"kubernetes_config_map_v1_data"[^]*data\.terraform_remote_state\.teams\.outputs\.rows/);
+    expect(unknown.hcl).toMatch(
+      /"kubernetes_config_map_v1_data"[^]*data\.terraform_remote_state\.teams\.outputs\.rows/,
+    );
   });
 
   test("its submodules follow count, for_each and depends_on", async () => {
     const { all, json, report, hcl } = await converted(eks() + GROUPS);
     expect(report.stayed).toEqual([]);
-    expect(all("aws_eks_node_group").map((group) => group.node_group_name_prefix)).toEqual(["spot-a-", "spot-b-"]);
+    expect(all("aws_eks_node_group").map((group) => group.node_group_name_prefix)).toEqual([
+      "spot-a-",
+      "spot-b-",
+    ]);
     const marker = "hcl__after-terraform_data-cni";
     expect(json.resource.terraform_data[marker].depends_on).toEqual(["terraform_data.cni"]);
     expect(all("aws_eks_node_group")[0].depends_on).toContain(`terraform_data.${marker}`);
@@ -70,7 +99,12 @@ describe("terraform-aws-eks", () => {
 test("terraform-aws-vpc gets the subnets that the loops give, and no NAT gateway or tag that it did not have", async () => {
   const { all, json } = await converted(VPC);
   const subnets = all("aws_subnet");
-  expect(subnets.map((subnet) => subnet.cidr_block).sort()).toEqual(["10.8.0.0/20", "10.8.100.0/24", "10.8.101.0/24", "10.8.16.0/20"]);
+  expect(subnets.map((subnet) => subnet.cidr_block).sort()).toEqual([
+    "10.8.0.0/20",
+    "10.8.100.0/24",
+    "10.8.101.0/24",
+    "10.8.16.0/20",
+  ]);
   expect(JSON.stringify(subnets)).not.toContain("kubernetes.io/role");
   expect(subnets[0].availability_zone).toContain("local.zones");
   expect(all("aws_nat_gateway")).toEqual([]);
@@ -81,7 +115,9 @@ describe("Karpenter", () => {
   test("takes over its release and its manifests", async () => {
     const { all, code, hcl, json } = await converted({ "main.tf": eks() + KARPENTER, ...NODE_CLASS });
     expect(code).toContain('values: { replicas: 1, podAnnotations: { "prometheus.io/port": "8080" } }');
-    expect(code).toMatch(/const classValue = karpenter\.addNodeClass\("linux", [^]*karpenter\.addNodePool\("general", classValue, /);
+    expect(code).toMatch(
+      /const classValue = karpenter\.addNodeClass\("linux", [^]*karpenter\.addNodePool\("general", classValue, /,
+    );
     expect(code).toContain("// Pinned, so that no node drifts.");
     expect(all("helm_release")).toMatchObject([{ version: "1.8.3", namespace: "kube-system" }]);
     expect(all("helm_release")[0].repository_password).toBeUndefined();
@@ -91,17 +127,28 @@ describe("Karpenter", () => {
   });
 
   test("of version 19 keeps its two roles apart, its IRSA and its instance profile", async () => {
-    const old = KARPENTER.replace('"~> 21.0"', '"19.21.0"\niam_role_name = "nodes"\nirsa_namespace_service_accounts = ["kube-system:karpenter"]');
-    const { all, json } = await converted({ "main.tf": `${eks("", 19)}${old}output "role" { value = module.karpenter.irsa_arn }`, ...NODE_CLASS });
+    const old = KARPENTER.replace(
+      '"~> 21.0"',
+      '"19.21.0"\niam_role_name = "nodes"\nirsa_namespace_service_accounts = ["kube-system:karpenter"]',
+    );
+    const { all, json } = await converted({
+      "main.tf": `${eks("", 19)}${old}output "role" { value = module.karpenter.irsa_arn }`,
+      ...NODE_CLASS,
+    });
     expect(json.resource.aws_iam_role.karpenter__node.name_prefix).toBe("nodes-");
     expect(json.resource.aws_iam_role.karpenter__controller.name_prefix).toBe("KarpenterIRSA-prod-");
     expect(json.locals.karpenter_irsa_arn).toBe("${aws_iam_role.karpenter__controller.arn}");
-    expect([all("aws_iam_instance_profile").length, all("aws_eks_pod_identity_association").length]).toEqual([1, 0]);
+    expect([all("aws_iam_instance_profile").length, all("aws_eks_pod_identity_association").length]).toEqual([
+      1, 0,
+    ]);
   });
 
   test("leaves its release in HCL beside a module that may need the Helm provider 2", async () => {
     const other = 'module "mesh" { source = "example/mesh/helm" }\n';
-    const { all, hcl, differences } = await converted({ "main.tf": eks() + KARPENTER + other, ...NODE_CLASS });
+    const { all, hcl, differences } = await converted({
+      "main.tf": eks() + KARPENTER + other,
+      ...NODE_CLASS,
+    });
     expect([all("helm_release").length, all("aws_sqs_queue").length]).toEqual([0, 1]);
     expect(hcl).toMatch(/helm = \{\s*source\s*= "hashicorp\/helm"\s*version = "~> 2\.17"/);
     expect(hcl).toContain("interruptionQueue: ${local.karpenter_queue_name}");
@@ -110,7 +157,8 @@ describe("Karpenter", () => {
 
   test("leaves its release in HCL if that waits for something that waits for the module", async () => {
     const between = 'resource "terraform_data" "between" { input = module.karpenter.queue_name }\n';
-    const main = eks() + KARPENTER.replace("  set {", "  depends_on = [terraform_data.between]\n  set {") + between;
+    const main =
+      eks() + KARPENTER.replace("  set {", "  depends_on = [terraform_data.between]\n  set {") + between;
     const { all, whyStayed } = await converted({ "main.tf": main, ...NODE_CLASS });
     expect(whyStayed("helm_release.autoscaler")).toMatch(/cycle: .*terraform_data\.between/);
     expect(all("aws_sqs_queue")).toHaveLength(1);
@@ -119,7 +167,11 @@ describe("Karpenter", () => {
 
 test("eks-blueprints-addons keeps its versions, IRSA and values", async () => {
   const { json, code, all } = await converted({ "main.tf": eks() + BLUEPRINTS, ...METRICS_VALUES });
-  expect(all("helm_release").map(({ name, version }) => `${name} ${version}`).sort()).toEqual(["external-dns 1.14.3", "metrics-server 3.12.2", "web 1.0.0"]);
+  expect(
+    all("helm_release")
+      .map(({ name, version }) => `${name} ${version}`)
+      .sort(),
+  ).toEqual(["external-dns 1.14.3", "metrics-server 3.12.2", "web 1.0.0"]);
   expect(code).toContain('valuesFile: ["hcl/metrics.yaml"]');
   expect(code).toMatch(/txtOwnerId: "default",\s+sources: \["ingress"\],\s+triggerLoopOnEvent: true/);
   expect(json.resource.aws_iam_role["external-dns"]).toMatchObject({ name_prefix: "dns-" });
@@ -130,16 +182,28 @@ test("eks-blueprints-addons keeps its versions, IRSA and values", async () => {
 
 test("the IRSA and pod-identity modules keep their roles' names and policies", async () => {
   const { json, all } = await converted(eks() + ROLES);
-  expect(json.resource.aws_iam_role).toMatchObject({ reader: { name: "reader" }, storage: { name: "storage" }, writer: { name_prefix: "writer-" } });
+  expect(json.resource.aws_iam_role).toMatchObject({
+    reader: { name: "reader" },
+    storage: { name: "storage" },
+    writer: { name_prefix: "writer-" },
+  });
   expect(JSON.stringify(json)).toContain("system:serviceaccount:web:reader");
-  expect(policiesOf(all("aws_iam_role_policy_attachment"))).toMatch(/AmazonS3ReadOnlyAccess.*AmazonEBSCSIDriverPolicy/);
-  expect(all("aws_eks_pod_identity_association")).toMatchObject([{ namespace: "web", service_account: "writer" }]);
+  expect(policiesOf(all("aws_iam_role_policy_attachment"))).toMatch(
+    /AmazonS3ReadOnlyAccess.*AmazonEBSCSIDriverPolicy/,
+  );
+  expect(all("aws_eks_pod_identity_association")).toMatchObject([
+    { namespace: "web", service_account: "writer" },
+  ]);
 });
 
 test("rke2-aws-tf keeps one token, its hop limits and its own cloud controller", async () => {
   const { all, json, code } = await converted(RKE2);
-  expect(all("aws_launch_template").map((each) => each.metadata_options.http_put_response_hop_limit)).toEqual([3, 2]);
-  expect(all("aws_launch_template")[0].block_device_mappings).toMatchObject([{ device_name: "/dev/sda1", ebs: { volume_size: 50, encrypted: "true" } }]);
+  expect(all("aws_launch_template").map((each) => each.metadata_options.http_put_response_hop_limit)).toEqual(
+    [3, 2],
+  );
+  expect(all("aws_launch_template")[0].block_device_mappings).toMatchObject([
+    { device_name: "/dev/sda1", ebs: { volume_size: 50, encrypted: "true" } },
+  ]);
   expect(Object.keys(json.resource.aws_s3_object).join()).not.toContain("agent-token");
   expect(code).toContain("ccmExternal: true");
 });
@@ -148,15 +212,50 @@ describe("a call stays as it is, with the reason", () => {
   const vpc = (input: string): string => VPC.replace("enable_dns_support = true", input);
 
   test.each([
-    ["an input with no prop", "module.network", vpc("enable_vpn_gateway = true"), /enable_vpn_gateway has no prop/],
-    ["an output with no field", "module.network", `${VPC}output "x" { value = module.network.vgw_id }`, /reads vgw_id/],
-    ["a value that the library refuses", "module.network", vpc('intra_subnets = ["192.168.0.0/24"]'), /Vpc refuses it: intraSubnets/],
-    ["a switch that only Terraform knows", "module.network", vpc("enable_ipv6 = data.external.x.result.on"), /enable_ipv6 decides/],
-    ["a switch with no value", "module.network", `variable "v6" {}\n${vpc("enable_ipv6 = var.v6")}`, /var\.v6: give a default, or --var-file/],
+    [
+      "an input with no prop",
+      "module.network",
+      vpc("enable_vpn_gateway = true"),
+      /enable_vpn_gateway has no prop/,
+    ],
+    [
+      "an output with no field",
+      "module.network",
+      `${VPC}output "x" { value = module.network.vgw_id }`,
+      /reads vgw_id/,
+    ],
+    [
+      "a value that the library refuses",
+      "module.network",
+      vpc('intra_subnets = ["192.168.0.0/24"]'),
+      /Vpc refuses it: intraSubnets/,
+    ],
+    [
+      "a switch that only Terraform knows",
+      "module.network",
+      vpc("enable_ipv6 = data.external.x.result.on"),
+      /enable_ipv6 decides/,
+    ],
+    [
+      "a switch with no value",
+      "module.network",
+      `variable "v6" {}\n${vpc("enable_ipv6 = var.v6")}`,
+      /var\.v6: give a default, or --var-file/,
+    ],
     ["a count of zero", "module.network", vpc("count = 0"), /no instance/],
     ["an old version", "module.eks", eks("", 18), /19, 20, 21/],
-    ["a retired input", "module.eks", eks("eks_managed_node_groups = { a = { schedules = { night = {} } } }", 20), /a\.schedules has no prop\. By hand: Declare/],
-    ["a policy of the module's own", "module.reader", eks() + ROLES.replace("role_name ", "attach_ebs_csi_policy = true\nrole_name "), /attach_ebs_csi_policy/],
+    [
+      "a retired input",
+      "module.eks",
+      eks("eks_managed_node_groups = { a = { schedules = { night = {} } } }", 20),
+      /a\.schedules has no prop\. By hand: Declare/,
+    ],
+    [
+      "a policy of the module's own",
+      "module.reader",
+      eks() + ROLES.replace("role_name ", "attach_ebs_csi_policy = true\nrole_name "),
+      /attach_ebs_csi_policy/,
+    ],
   ])("for %s", async (_, address, main, reason) => {
     const { whyStayed, hcl } = await converted(main);
     expect(whyStayed(address)).toMatch(reason);

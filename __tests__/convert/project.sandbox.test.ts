@@ -18,7 +18,10 @@ locals {
   list = [{ id = "x", n = [1, 2] }, { id = "y", n = [3] }]
 }
 `;
-const FILES = { "text.tpl": "%{ for n in names ~}\n- ${upper(n)}\n%{ endfor ~}\nend $${kept}", "data.yaml": "a: [1, two]\nb: { c: true }\n" };
+const FILES = {
+  "text.tpl": "%{ for n in names ~}\n- ${upper(n)}\n%{ endfor ~}\nend $${kept}",
+  "data.yaml": "a: [1, two]\nb: { c: true }\n",
+};
 
 /** These are worked out at once. */
 const KNOWN = String.raw`
@@ -50,10 +53,13 @@ flatten([[1, [2]], local.list[*].n])
 [jsonencode({ b = "<", a = [null] }), jsondecode("{\"a\":1}"), base64encode("é"), local.map == { a = 1, b = 2, "c.d" = 3 }]
 [yamldecode(file("data.yaml")), templatefile("${"${path.module}"}/text.tpl", { names = ["a", "b"] })]
 [setunion(["b"], ["a"]), setsubtract(["a", "b"], ["a"]), setproduct(["a"], [1, 2]), formatlist("%s/32", ["a", "b"]), chunklist([1, 2, 3], 2)]
-`.trim().split("\n").concat(
-  "<<-EOT\n    a\n      ${local.map.a}\n\n    \\n $${b}\n  EOT\n",
-  "<<EOT\n  a\n%{ for n in [1, 2] ~}\n  ${n}\n%{ endfor ~}\nEOT\n",
-);
+`
+  .trim()
+  .split("\n")
+  .concat(
+    "<<-EOT\n    a\n      ${local.map.a}\n\n    \\n $${b}\n  EOT\n",
+    "<<EOT\n  a\n%{ for n in [1, 2] ~}\n  ${n}\n%{ endfor ~}\nEOT\n",
+  );
 
 /** These stay expressions, with the loops' names put in. */
 const LEFT = [
@@ -64,7 +70,7 @@ const LEFT = [
   'try(var.unknown[9], "fallback")',
   '"%{ for name in var.unknown }${name},%{ endfor }"',
   "jsonencode({ a = var.unknown[*] })",
-  "[for n in [1] : <<-EOT\n  %{ if var.unknown[0] == \"a\" }${n}%{ endif }\n  EOT\n]",
+  '[for n in [1] : <<-EOT\n  %{ if var.unknown[0] == "a" }${n}%{ endif }\n  EOT\n]',
   "tostring(12345678901234567890)",
 ];
 
@@ -72,17 +78,28 @@ test("each kind of expression keeps the value that Terraform gives it", async ()
   const all = [...KNOWN, ...LEFT];
   const object = `{\n${all.map((expression, index) => `e${index} = ${expression}`).join("\n")}\n}`;
   const old = workspace({});
-  for (const [name, text] of Object.entries({ ...FILES, "main.tf": `${CONTEXT}output "values" {\nvalue = ${object}\n}\n` }))
+  for (const [name, text] of Object.entries({
+    ...FILES,
+    "main.tf": `${CONTEXT}output "values" {\nvalue = ${object}\n}\n`,
+  }))
     writeFileSync(join(old.directory, name), text);
   const variables = { unknown: ["a", "b"] };
   const { values } = await old.apply({ variables });
 
   const main = CONTEXT + eks(`addons = { own = { configuration_values = jsonencode(${object}) } }`);
-  const { json, code, out } = await converted({ "main.tf": main, ...FILES });
+  const { json, code, out, all: resourcesOf } = await converted({ "main.tf": main, ...FILES });
   expect(code.slice(code.indexOf("e0:"), code.indexOf(`e${KNOWN.length}:`))).not.toContain("hcl.");
-  const locals = Object.fromEntries(Object.entries(json.locals ?? {}).filter(([name]) => name.includes("own")));
-  const fresh = workspace({ locals, output: { values: { value: json.resource.aws_eks_addon.eks__addon__own.configuration_values } } });
-  cpSync(join(out, "hcl"), fresh.directory, { recursive: true, filter: (path) => !path.endsWith("override.tf") });
+  const locals = Object.fromEntries(
+    Object.entries(json.locals ?? {}).filter(([name]) => name.includes("own")),
+  );
+  const fresh = workspace({
+    locals,
+    output: { values: { value: resourcesOf("aws_eks_addon")[0].configuration_values } },
+  });
+  cpSync(join(out, "hcl"), fresh.directory, {
+    recursive: true,
+    filter: (path) => !path.endsWith("override.tf"),
+  });
   expect(JSON.parse((await fresh.apply({ variables })).values)).toEqual(values);
 });
 
@@ -124,8 +141,21 @@ resource "helm_release" "own" {
 
   const root = join(__dirname, "../..");
   const paths = { "cdktf-aws-clusters": [join(root, "src/index.ts")] };
-  writeFileSync(join(out, "check.json"), JSON.stringify({ extends: "./tsconfig.json", files: ["main.ts"], compilerOptions: { paths, lib: ["ES2023"], useDefineForClassFields: false } }));
-  expect(spawnSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(out, "check.json")], { encoding: "utf8" }).stdout).toBe("");
+  writeFileSync(
+    join(out, "check.json"),
+    JSON.stringify({
+      extends: "./tsconfig.json",
+      files: ["main.ts"],
+      compilerOptions: { paths, lib: ["ES2023"], useDefineForClassFields: false },
+    }),
+  );
+  expect(
+    spawnSync(
+      process.execPath,
+      [join(root, "node_modules/typescript/bin/tsc"), "-p", join(out, "check.json")],
+      { encoding: "utf8" },
+    ).stdout,
+  ).toBe("");
 
   const terraform = workspace(json);
   cpSync(join(out, "hcl"), terraform.directory, { recursive: true });
@@ -134,5 +164,7 @@ resource "helm_release" "own" {
   const variables = (await converted(ENTANGLED)).hcl.match(/^variable [^]*?^\}/gm) ?? [];
   writeFileSync(join(onlyVariables.directory, "main.tf"), variables.join("\n"));
   await onlyVariables.plan();
-  expect(await onlyVariables.planError({ variables: { nodes: { web: { size: 5 } } } })).toContain("The value of nodes is written into stack.ts");
+  expect(await onlyVariables.planError({ variables: { nodes: { web: { size: 5 } } } })).toContain(
+    "The value of nodes is written into stack.ts",
+  );
 });

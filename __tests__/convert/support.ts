@@ -1,4 +1,12 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { App } from "cdktf";
@@ -23,7 +31,11 @@ export async function runConvert(files: Files | string, ...options: string[]) {
   const root = folderWith(typeof files === "string" ? { "main.tf": files } : files);
   const out = join(root, "new");
   const given = options.map((option) => option.replace("@", root));
-  return { root, out, ...(await run(["convert", join(root, "old"), "--out", out, "--library", "1.0.0", "--json", ...given])) };
+  return {
+    root,
+    out,
+    ...(await run(["convert", join(root, "old"), "--out", out, "--library", "1.0.0", "--json", ...given])),
+  };
 }
 
 /** Converts, and then synthesizes the code that was written. */
@@ -32,7 +44,9 @@ export async function converted(files: Files | string, ...options: string[]) {
   if (exitCode === 2) throw new Error(stderr);
   const report: ConversionReport = JSON.parse(stdout);
   const read = (name: string): string => readFileSync(join(out, name), "utf8");
-  const written = readdirSync(out, { recursive: true, encoding: "utf8" }).filter((name) => statSync(join(out, name)).isFile());
+  const written = readdirSync(out, { recursive: true, encoding: "utf8" }).filter((name) =>
+    statSync(join(out, name)).isFile(),
+  );
   const [Stack] = Object.values<any>(await import(join(out, "stack.ts")));
   const synth = (): any => {
     const before = process.cwd();
@@ -58,7 +72,10 @@ export async function converted(files: Files | string, ...options: string[]) {
     json,
     stackFolder: join(out, "cdktf.out/stacks/old"),
     code: read("stack.ts"),
-    hcl: written.filter((name) => /^hcl.[^/]*\.tf$/.test(name)).map(read).join("\n"),
+    hcl: written
+      .filter((name) => /^hcl.[^/]*\.tf$/.test(name))
+      .map(read)
+      .join("\n"),
     /** The resources of a type. */
     all: (type: string): any[] => Object.values(json.resource?.[type] ?? {}),
     whyStayed: (address: string) => report.stayed.find((each) => each.address === address)?.reason,

@@ -1,4 +1,6 @@
 // One pass over the module calls. It throws `Restart` whenever it changes a decision.
+import { intersects } from "semver";
+import type { StateResource } from "../state/state.js";
 import { partitionOf } from "../../aws/partition.js";
 import { camelCase } from "../../terraform/props/suggestion.js";
 import { Bridge, type Provision } from "./bridge.js";
@@ -11,9 +13,11 @@ import {
   type Body,
   descendantsOf,
   type Expression,
+  ownerOf,
   type Path,
   pathOf,
   placeOf,
+  stepsAsHcl,
   textOf,
 } from "./hcl/syntax.js";
 import { AwsProviders } from "./modules/aws-providers.js";
@@ -59,7 +63,10 @@ export interface Task {
   readonly configuration: Configuration;
   readonly calls: readonly ModuleCall[];
   readonly variables: ReadonlyMap<string, Variable>;
+  readonly stackName: string;
+  /** Where Terraform will run. */
   readonly stackFolder: string;
+  readonly state?: readonly StateResource[];
 }
 
 type Convertible = ModuleCall & { readonly converter: Converter; readonly major: number };
@@ -225,6 +232,8 @@ export class Attempt {
         used: 0,
       };
     }
+    const source = call.converter.outputAsHcl?.(String(name), owner + stepsAsHcl(steps.slice(0, skipped)));
+    if (source) return { provision: { owner, kind: "expression", source }, used: 1 + skipped };
     const { member, used } = call.converter.output?.(rest, instance.id, call.major) ?? {
       member: { construct: instance.id, path: [camelCase(String(name))] },
       used: 1,
@@ -264,6 +273,11 @@ export class Attempt {
       isOnlyOfItsKind:
         this.instancesOf(call).length === 1 &&
         this.task.calls.filter((each) => each.converter === converter).length === 1,
+      allows: (range) => intersects(call.range ?? "*", range),
+      stateHas: (resource) =>
+        this.task.state?.some(
+          (each) => ownerOf(each.address) === address && each.address.endsWith(`.${resource}`),
+        ),
       note,
       providerOf,
       fix: (value) => this.variables.fix(value ? blockersOf(value) : []),

@@ -20,6 +20,7 @@ export type Provision = { readonly owner: string } & (
   | { readonly kind: "resources" }
   /** All outputs of a call, by the keys of its instances if it has `count` or `for_each`. */
   | { readonly kind: "instances"; readonly constructs: ReadonlyMap<string | number | undefined, string> }
+  | { readonly kind: "expression"; readonly source: string }
   | { readonly kind: "missing"; readonly output: string }
 );
 
@@ -143,7 +144,12 @@ export class Bridge {
 
   private provide(hint: string, provision: Provision): string {
     const name = this.nameFor(`provision ${hint} ${JSON.stringify(provision)}`, hint);
-    this.provisions.set(name, provision);
+    const expression =
+      provision.kind === "expression"
+        ? this.configuration.parser.expression(name, provision.source)
+        : undefined;
+    if (expression) this.expressions.set(name, this.rewritten(expression));
+    else this.provisions.set(name, provision);
     return `local.${name}`;
   }
 

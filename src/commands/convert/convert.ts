@@ -13,8 +13,7 @@ import type { Task } from "./attempt.js";
 import { Bridge } from "./bridge.js";
 import { type Configuration, readConfiguration } from "./hcl/configuration.js";
 import { HclParser } from "./hcl/parser.js";
-import { type Expression, placeOf } from "./hcl/syntax.js";
-import { ownerOf } from "./migration.js";
+import { type Expression, ownerOf, placeOf } from "./hcl/syntax.js";
 import { moduleCalls } from "./modules/calls.js";
 import { HCL_FOLDER } from "./modules/releases.js";
 import { valuesOf } from "./program/declaration.js";
@@ -48,9 +47,14 @@ export async function convertProject(request: ConvertRequest): Promise<Conversio
   const configuration = readConfiguration(request.directory, new HclParser(await loadHclGrammar()));
   const library = readManifest(request.root);
   const stackName = packageName(basename(resolve(request.directory)), library.name) ?? "cluster";
-  const task = taskFor(configuration, request.variableFiles, join(out, "cdktf.out", "stacks", stackName));
-  const state = request.state === undefined ? undefined : stateOf(request.state, configuration);
-  const conversion = settle(task, stackName, state);
+  const conversion = settle({
+    configuration,
+    calls: moduleCalls(configuration),
+    variables: variablesOf(configuration, request.variableFiles),
+    stackName,
+    stackFolder: join(out, "cdktf.out", "stacks", stackName),
+    state: request.state === undefined ? undefined : stateOf(request.state, configuration),
+  });
   const { attempt, declarations, trial, stackFile, remainder, migration } = conversion;
 
   const hcl = remainder.files(trial.json);
@@ -113,7 +117,7 @@ export async function convertProject(request: ConvertRequest): Promise<Conversio
   return report;
 }
 
-function taskFor(configuration: Configuration, variableFiles: readonly string[], stackFolder: string): Task {
+function variablesOf(configuration: Configuration, files: readonly string[]): Task["variables"] {
   const constants = new Evaluator(
     configuration,
     new Variables(new Map(), new Set()),
@@ -126,12 +130,7 @@ function taskFor(configuration: Configuration, variableFiles: readonly string[],
       throw error instanceof Failure ? new Error(`${placeOf(expression)} ${error.message}.`) : error;
     }
   };
-  return {
-    configuration,
-    calls: moduleCalls(configuration),
-    variables: readVariables(configuration, variableFiles, constant),
-    stackFolder,
-  };
+  return readVariables(configuration, files, constant);
 }
 
 /** Under another configuration's state, the first plan would destroy all that it holds. */

@@ -6,7 +6,7 @@ import { objectOf } from "../state/json.js";
 import type { StateResource } from "../state/state.js";
 import type { Attempt } from "./attempt.js";
 import { Bridge } from "./bridge.js";
-import { type Path, stepsAsHcl } from "./hcl/syntax.js";
+import { ownerOf, type Path, stepsAsHcl } from "./hcl/syntax.js";
 import { providerName } from "./modules/aws-providers.js";
 import type { Declaration } from "./program/declaration.js";
 import { Trial } from "./program/trial.js";
@@ -22,15 +22,9 @@ export interface PlannedMigration {
   readonly trial: Trial;
 }
 
-/** The call or the resource at the root that an address is part of. */
-export function ownerOf(address: string): string {
-  return address.split(/[.[]/).slice(0, 2).join(".");
-}
-
 export function migrationFor(
   attempt: Attempt,
   declarations: readonly Declaration[],
-  stackName: string,
   state: readonly StateResource[],
 ): PlannedMigration {
   const { configuration } = attempt.task;
@@ -38,7 +32,7 @@ export function migrationFor(
   // `migrate` reads no HCL, so each reference into it becomes a variable, with the value that the state gives it.
   const variables: Record<string, object> = {};
   const names = new Map<string, string>();
-  const trial = new Trial(declarations, { stackName, directory: configuration.directory }, (source) => {
+  const trial = new Trial(declarations, attempt.task, (source) => {
     const name = names.get(source) ?? `hcl_${names.size}`;
     const value = valueOf(source);
     names.set(source, name);

@@ -1,11 +1,11 @@
 // Converts again and again, until the library, the HCL that stays and the old state all accept the result.
 import { type Finding, isError } from "../migrate/findings.js";
 import { stackOf } from "../migrate/stack/stack.js";
-import type { StateResource } from "../state/state.js";
 import { Attempt, type Task } from "./attempt.js";
 import { findCycle } from "./cycles.js";
 import { Decisions, keysOf, propsOf } from "./decisions.js";
-import { migrationFor, ownerOf, type PlannedMigration } from "./migration.js";
+import { ownerOf } from "./hcl/syntax.js";
+import { migrationFor, type PlannedMigration } from "./migration.js";
 import { isLocal, type ModuleCall } from "./modules/calls.js";
 import { type Declaration, rankOf, valuesOf } from "./program/declaration.js";
 import { lowered } from "./program/lowering.js";
@@ -25,11 +25,7 @@ export interface Conversion {
 }
 
 /** Each restart adds a decision that is never taken back for the same calls, so this ends. */
-export function settle(
-  task: Task,
-  stackName: string,
-  state: readonly StateResource[] | undefined,
-): Conversion {
+export function settle(task: Task): Conversion {
   const decisions = new Decisions();
   for (const call of task.calls) {
     const reason = whyNotConvertible(call, task);
@@ -37,7 +33,7 @@ export function settle(
   }
   for (;;) {
     try {
-      return convertOnce(new Attempt(task, decisions), stackName, state);
+      return convertOnce(new Attempt(task, decisions));
     } catch (error) {
       if (!(error instanceof Restart)) throw error;
     }
@@ -57,13 +53,10 @@ function whyNotConvertible(
   return reader && `${reader.name} refers to it, and JSON is not rewritten.`;
 }
 
-function convertOnce(
-  attempt: Attempt,
-  stackName: string,
-  state: readonly StateResource[] | undefined,
-): Conversion {
+function convertOnce(attempt: Attempt): Conversion {
+  const { state } = attempt.task;
   const declarations = lowered(attempt.declarations, attempt.bridge);
-  const trial = new Trial(declarations, { stackName, directory: attempt.task.configuration.directory });
+  const trial = new Trial(declarations, attempt.task);
   if (trial.problems.length > 0) answerProblems(attempt, trial.problems);
   avoidTakenAddresses(attempt, trial);
   const holes = declarations.flatMap(valuesOf).flatMap(holesIn);
@@ -81,7 +74,7 @@ function convertOnce(
     ),
   ];
   for (const provision of read) {
-    if ("code" in provision || provision.kind === "resources" || provision.kind === "instances") continue;
+    if ("code" in provision || !("output" in provision)) continue;
     // An add-on that is switched off has outputs too, which are null.
     const isThere =
       provision.kind === "member" &&
@@ -94,8 +87,7 @@ function convertOnce(
       );
   }
   breakCycle(attempt, trial, findCycle(trial, declarations, remainder));
-  const migration =
-    state && declarations.length > 0 ? migrationFor(attempt, declarations, stackName, state) : undefined;
+  const migration = state && declarations.length > 0 ? migrationFor(attempt, declarations, state) : undefined;
   if (migration) answerFindings(attempt, migration);
   return { attempt, declarations, trial, stackFile, remainder, migration };
 }

@@ -193,7 +193,11 @@ function* checkAutoMode(props: EksClusterProps): Problems {
     );
   }
   if (!enabled && !props.createAutoModeIamResources) {
-    const given = { ...props, nodeIamRole: props.nodeIamRole || undefined };
+    const enableAutoModeCustomTags =
+      props.enableAutoModeCustomTags && !isExisting(props.iamRole)
+        ? undefined
+        : props.enableAutoModeCustomTags;
+    const given = { nodeIamRole: props.nodeIamRole || undefined, enableAutoModeCustomTags };
     const fix = "Set computeConfig.enabled. A node group's role is its own iamRole.";
     yield* withoutEffect(given, ["nodeIamRole", "enableAutoModeCustomTags"], "without Auto Mode", fix);
   } else if (isExisting(props.iamRole)) {

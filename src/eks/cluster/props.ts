@@ -254,7 +254,11 @@ export interface EksClusterProps extends AwsProps {
   readonly computeConfig?: ComputeConfig;
   /** Whether the roles get Auto Mode's permissions even while it is off, as turning it off needs. @default false */
   readonly createAutoModeIamResources?: boolean;
-  /** Whether Auto Mode may put your own tags on what it creates. @default true */
+  /**
+   * Whether Auto Mode may put your own tags on what it creates. True creates that policy without Auto Mode too, as
+   * version 20 of the module does.
+   * @default true with Auto Mode
+   */
   readonly enableAutoModeCustomTags?: boolean;
   /**
    * The IAM role of Auto Mode's nodes.

@@ -40,7 +40,7 @@ export function createClusterRole(site: AwsSite, props: EksClusterProps): Role {
           ...(hasAutoModePermissions(props) && site.managedPolicies(AUTO_MODE_POLICIES)),
         },
   });
-  if (role.baseName && hasAutoModePermissions(props) && props.enableAutoModeCustomTags !== false) {
+  if (role.baseName && (props.enableAutoModeCustomTags ?? hasAutoModePermissions(props))) {
     const { useNamePrefix, path, description, tags } = optionsOf(props.iamRole) ?? {};
     const id = ["cluster", "custom-tags"];
     const options = { useNamePrefix, path, description, tags };

@@ -60,7 +60,9 @@ class Reader {
   read(): Body {
     if (this.root.hasError) {
       // The grammar lets a string run on, and fails only at a later quote.
-      const open = this.root.descendantsOfType(["string_lit", "quoted_template", "ERROR"]).flatMap(unendedQuote)[0];
+      const open = this.root
+        .descendantsOfType(["string_lit", "quoted_template", "ERROR"])
+        .flatMap(unendedQuote)[0];
       this.fail(open ?? faultIn(this.root), open ? "has a string that does not end" : "is not valid HCL");
     }
     const stray = firstOf(this.root, "object");
@@ -82,7 +84,9 @@ class Reader {
       const span = { ...this.span(attribute), end: value.end };
       // The grammar takes no notice of line ends, and Terraform does.
       const { text } = this.file;
-      const isOnItsLine = !text.slice(span.start, value.start).includes("\n") && /^[ \t]*($|[\n#}]|\/[/*])/.test(text.slice(value.end, value.end + 200));
+      const isOnItsLine =
+        !text.slice(span.start, value.start).includes("\n") &&
+        /^[ \t]*($|[\n#}]|\/[/*])/.test(text.slice(value.end, value.end + 200));
       if (!isOnItsLine) this.fail(attribute, "is not valid HCL");
       return { ...span, name, value, comments: this.comments(span) };
     });
@@ -312,8 +316,11 @@ class Reader {
 }
 
 function unendedQuote({ children }: Node): Node[] {
-  const runsOn = (next: Node | undefined): boolean => next?.type === "template_literal" && next.text.includes("\n");
-  return children.filter(({ type }, place) => type === "quoted_template_start" && runsOn(children[place + 1]));
+  const runsOn = (next: Node | undefined): boolean =>
+    next?.type === "template_literal" && next.text.includes("\n");
+  return children.filter(
+    ({ type }, place) => type === "quoted_template_start" && runsOn(children[place + 1]),
+  );
 }
 
 /** The innermost part that the grammar could not read. */

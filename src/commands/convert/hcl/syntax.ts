@@ -106,6 +106,11 @@ export function addressOf({ type, labels }: Block): string {
   return [...(type === "resource" ? [] : [type]), ...labels].join(".");
 }
 
+/** The call or the resource at the root that an address is part of. */
+export function ownerOf(address: string): string {
+  return address.split(/[.[]/).slice(0, 2).join(".");
+}
+
 /** The expressions of a body and of the blocks in it. */
 export function expressionsIn({ attributes, blocks }: Body): Expression[] {
   return [...attributes.map(({ value }) => value), ...blocks.flatMap(expressionsIn)];

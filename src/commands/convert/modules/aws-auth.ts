@@ -2,16 +2,25 @@
 import { SHAPES } from "../../../kubernetes/shapes.generated.js";
 import { constructValue, type Declaration } from "../program/declaration.js";
 import { Refusal } from "../refusal.js";
-import { asHcl, isEmpty, list, map, type Value } from "../values/value.js";
+import { applyFunction } from "../values/functions.js";
+import { asHcl, embedded, fromPlain, isEmpty, list, map, opaque, type Value } from "../values/value.js";
 import { type Converter, type Instance, moduleSource } from "./converter.js";
-import { Inputs } from "./inputs.js";
+import { Inputs, knownItems } from "./inputs.js";
 
 const LISTS = ["aws_auth_roles", "aws_auth_users", "aws_auth_accounts"];
 const NODE_ROLES = "aws_auth_node_iam_role_arns_non_windows";
-const OTHER_ROLES = [
-  "aws_auth_node_iam_role_arns_windows",
-  "aws_auth_fargate_profile_pod_execution_role_arns",
-];
+const NODE_GROUPS = ["system:bootstrappers", "system:nodes"];
+/** The rest of a row, for each input that lists more roles. */
+const OTHER_ROLES = {
+  aws_auth_node_iam_role_arns_windows: {
+    username: "system:node:{{EC2PrivateDNSName}}",
+    groups: ["eks:kube-proxy-windows", ...NODE_GROUPS],
+  },
+  aws_auth_fargate_profile_pod_execution_role_arns: {
+    username: "system:node:{{SessionName}}",
+    groups: [...NODE_GROUPS, "system:node-proxier"],
+  },
+};
 
 /** Takes the ConfigMap's inputs out of a call, and gives them unless the call leaves the ConfigMap alone. */
 export function takeAwsAuth(inputs: Inputs, isOnByDefault: boolean): Inputs | undefined {
@@ -20,7 +29,19 @@ export function takeAwsAuth(inputs: Inputs, isOnByDefault: boolean): Inputs | un
     inputs.takeFlag("create_aws_auth_configmap", false),
   ];
   const own = new Inputs("", map([]));
-  for (const key of [...LISTS, NODE_ROLES, ...OTHER_ROLES]) own.set(key, inputs.take(key));
+  for (const key of [...LISTS, NODE_ROLES]) own.set(key, inputs.take(key));
+  for (const [key, row] of Object.entries(OTHER_ROLES)) {
+    const rows = knownItems(key, inputs.take(key)).map((arn) =>
+      fromPlain({ rolearn: embedded(arn), ...row }),
+    );
+    const others = own.get("aws_auth_roles") ?? list([]);
+    if (rows.length > 0)
+      own.set(
+        "aws_auth_roles",
+        applyFunction("concat", [list(rows), others]) ??
+          opaque(`concat(${asHcl(list(rows))}, ${asHcl(others)})`),
+      );
+  }
   return switches.includes(true) ? own : undefined;
 }
 
@@ -42,8 +63,6 @@ export function declareAwsAuth(instance: Instance, rows: Inputs, cluster: string
 
 /** `AwsAuth` has to know each row. Rows that only Terraform knows go into a resource like the module's own. */
 function writeConfigMap(instance: Instance, rows: Inputs): void {
-  const other = OTHER_ROLES.find((key) => rows.has(key));
-  if (other) throw new Refusal(`${other} has no prop.`);
   const given = (key: string): string => asHcl(rows.get(key) ?? list([]));
   const rolesOf = (output: string): string =>
     `[for each in ${instance.address}.${output} : each.iam_role_arn]`;
@@ -93,3 +112,22 @@ export const AWS_AUTH: Converter = {
     return declareAwsAuth(instance, rows, member?.construct ?? "");
   },
 };
+
+/** Version 19's output of the ConfigMap for the cluster's own nodes. It holds the same data, laid out by `yamlencode`. */
+export function configMapYaml(address: string): string {
+  const rows = (groups: string, row: object): string =>
+    `[for each in ${groups} : merge({ rolearn = each.iam_role_arn }, ${asHcl(fromPlain(row))})]`;
+  const node = { username: "system:node:{{EC2PrivateDNSName}}", groups: NODE_GROUPS };
+  return `yamlencode({
+    apiVersion = "v1"
+    kind       = "ConfigMap"
+    metadata   = { name = "aws-auth", namespace = "kube-system" }
+    data = {
+      mapRoles = yamlencode(concat(
+        ${rows(`${address}.eks_managed_node_groups`, node)},
+        ${rows(`${address}.self_managed_node_groups`, node)},
+        ${rows(`${address}.fargate_profiles`, OTHER_ROLES.aws_auth_fargate_profile_pod_execution_role_arns)},
+      ))
+    }
+  })`;
+}

@@ -173,6 +173,8 @@ function declareAddon(instance: Instance, own: Inputs, name: string): Declaratio
   const className =
     Object.keys(library).find((each) => each.toLowerCase() === name.replaceAll("_", "")) ?? name;
   rewriteLogGroup(own);
+  const authority = own.take("acmca_arn");
+  if (authority) own.set("acmca_arns", list([authority]));
   // An add-on's own props keep the module's names, and the add-on itself refuses any that it does not have.
   const ownFields = own.keys
     .filter((key) => /_(arns|location)$/.test(key))

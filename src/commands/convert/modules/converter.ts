@@ -26,6 +26,10 @@ export interface Instance {
   readonly chartObstacle?: string;
   /** True unless another call or instance has the same module. */
   readonly isOnlyOfItsKind: boolean;
+  /** Whether the call allows a version in this npm range. */
+  allows(range: string): boolean;
+  /** Whether the old state has this resource of the module. Undefined with no state. */
+  stateHas(resource: string): boolean | undefined;
   /** Adds to the report's list of what differs. */
   note(message: string): void;
   /** Starts again with the values of the variables that this waits for, if they have any. */
@@ -76,6 +80,8 @@ export interface Converter {
   convert(instance: Instance): Declaration[];
   /** Where an output is, if not in the field of its name in camelCase. */
   output?(steps: Path, id: string, major: number): { member: Member; used: number } | undefined;
+  /** An expression for an output that can be worked out from others. */
+  outputAsHcl?(name: string, address: string): string | undefined;
   /** Whether its construct's fields can stand for all its outputs at once, although it has `output`. */
   keepsFieldNames?(major: number): boolean;
 }

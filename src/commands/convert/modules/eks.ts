@@ -1,7 +1,7 @@
 import { SHAPES } from "../../../eks/shapes.generated.js";
 import { Refusal } from "../refusal.js";
 import { isEmpty, isNull, partsOf, scalar, stringIn, valueAt } from "../values/value.js";
-import { declareAwsAuth, takeAwsAuth } from "./aws-auth.js";
+import { configMapYaml, declareAwsAuth, takeAwsAuth } from "./aws-auth.js";
 import { type Converter, type Instance, managedPolicy, moduleSource } from "./converter.js";
 import type { Inputs } from "./inputs.js";
 import {
@@ -22,6 +22,7 @@ export const EKS: Converter = {
   guessMajor: (inputs) =>
     !inputs.includes("cluster_name") ? 21 : inputs.some((input) => input.includes("aws_auth")) ? 19 : 20,
   isCluster: true,
+  outputAsHcl: (name, address) => (name === "aws_auth_configmap_yaml" ? configMapYaml(address) : undefined),
   convert(instance) {
     const { inputs, major, id } = instance;
     if (![inputs.takeFlag("create", true), inputs.takeFlag("putin_khuylo", true)].every(Boolean))
@@ -49,6 +50,8 @@ export const EKS: Converter = {
     inputs.eachOf("fargate_profiles", rewriteProfile, inputs.take("fargate_profile_defaults"));
     const bootstraps = inputs.takeFlag("bootstrap_self_managed_addons", major < 21 && !isAutoMode);
     if (major < 21) writeOldDefaults(instance, isAutoMode);
+    else if (!isAutoMode && !inputs.flag("create_auto_mode_iam_resources", false))
+      inputs.drop("enable_auto_mode_custom_tags");
 
     const unlisted = bootstraps ? CORE_ADDONS.filter(([name]) => !valueAt(inputs.get("addons"), name)) : [];
     const overrides =
@@ -102,11 +105,23 @@ function rewriteAddon(addon: Inputs, major: number): void {
 
 function writeOldDefaults(instance: Instance, isAutoMode: boolean): void {
   const { inputs, major } = instance;
-  inputs.requireDefaults({ enable_efa_support: false, iam_role_dns_suffix: "amazonaws.com" });
+  inputs.requireDefaults({ iam_role_dns_suffix: "amazonaws.com" });
+  if (inputs.takeFlag("enable_efa_support", false)) {
+    const rule = { description: "Node to node EFA", protocol: "-1", from_port: 0, to_port: 0, self: true };
+    inputs.addDefaults("node_security_group_additional_rules", {
+      ingress_all_self_efa: { ...rule, type: "ingress" },
+      egress_all_self_efa: { ...rule, type: "egress" },
+    });
+  }
   const hasController =
     inputs.takeFlag("enable_security_groups_for_pods", true) && !isAutoMode && !inputs.has("outpost_config");
   if (hasController && inputs.flag("create_iam_role", true))
     addPolicy(instance, inputs, "iam_role_additional_policies", "AmazonEKSVPCResourceController");
+  // From 20.31, the module creates Auto Mode's policy for tags on every cluster.
+  const hasTagPolicy =
+    instance.stateHas("aws_iam_policy.custom[0]") ?? (major === 20 && instance.allows(">=20.31"));
+  if (hasTagPolicy && !isAutoMode && inputs.flag("create_iam_role", true))
+    inputs.setDefault("enable_auto_mode_custom_tags", true);
   if (major === 20) return;
   inputs.setDefault("authentication_mode", "CONFIG_MAP");
   if (inputs.flag("create_kms_key", true)) inputs.setDefault("kms_key_enable_default_policy", false);

@@ -24,7 +24,11 @@ function rewriteGroup(group: Inputs, { major, note }: Instance, hasTemplate: boo
   if (major === 21) return;
   if (!group.takeFlag("create_schedule", true)) group.drop("schedules");
   group.requireDefaults({ placement_group_strategy: "cluster" });
-  if (group.flag("enable_efa_support", false)) group.setDefault("enable_efa_only", false);
+  if (group.flag("enable_efa_support", false)) {
+    group.setDefault("enable_efa_only", false);
+    // The rules for EFA were in the cluster's node security group.
+    group.setDefault("create_security_group", false);
+  }
   if (!hasTemplate || !group.flag("create_launch_template", true)) return;
   group.setDefault("enable_monitoring", true);
   const options = group.open("metadata_options");
@@ -80,7 +84,9 @@ export function rewriteSelfManagedGroup(group: Inputs, instance: Instance): bool
   group.setDefault("ami_type", takePlatformImage(group) ?? PLATFORM_IMAGES.linux);
   group.setDefault("min_size", 0);
   const timeout = group.take("delete_timeout");
-  if (timeout) group.set("timeouts", fromPlain({ delete: embedded(timeout) }));
+  if (group.has("timeouts"))
+    instance.note(`${group.label}timeouts is left out, since the module reads only delete_timeout.`);
+  group.set("timeouts", timeout && fromPlain({ delete: embedded(timeout) }));
   const policy = group.open("mixed_instances_policy");
   const override = policy.take("override");
   if (override) {
@@ -111,8 +117,8 @@ function groupModule(
     majors: EKS_MAJORS,
     convert(instance) {
       const { inputs, major } = instance;
-      takeCluster(instance);
       if (!rewrite(inputs, instance)) throw new Refusal("It is switched off.");
+      takeCluster(instance);
       if (
         className !== "FargateProfile" &&
         inputs.flag("use_custom_launch_template", true) &&

@@ -4,7 +4,7 @@ import type { Declaration } from "../program/declaration.js";
 import { Refusal } from "../refusal.js";
 import { list, map, scalar, stringIn, text, type Value } from "../values/value.js";
 import { type Converter, type Instance, moduleSource } from "./converter.js";
-import { Inputs, knownData, knownItems, unknownValue } from "./inputs.js";
+import { Inputs, knownItems, unknownValue } from "./inputs.js";
 
 const AUDIENCE = "sts.amazonaws.com";
 
@@ -41,10 +41,12 @@ function declareIdentity(
   const { inputs } = instance;
   const prefix = inputs.take("role_name_prefix");
   if (prefix) {
-    const name = String(knownData("role_name_prefix", prefix));
-    if (!name.endsWith("-"))
+    const parts = prefix.kind === "text" ? prefix.parts : [prefix];
+    instance.fix(parts.at(-1));
+    const ending = stringIn(parts.at(-1));
+    if (!ending?.endsWith("-"))
       throw new Refusal('role_name_prefix does not end in "-", which a role\'s prefix does here.');
-    inputs.set("name", scalar(name.slice(0, -1)));
+    inputs.set("name", joined([...parts.slice(0, -1), scalar(ending.slice(0, -1))]));
   }
   if (inputs.has("role_name")) inputs.setDefault("use_name_prefix", false);
   if (!inputs.has("role_name") && !inputs.has("name"))

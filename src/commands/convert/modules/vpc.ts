@@ -39,6 +39,7 @@ const OUTPUTS: Readonly<Record<string, readonly string[]>> = {
   elasticache_subnet_group: ["elasticacheSubnetGroupName"],
   igw_id: ["resources", "internetGateway", "id"],
   igw_arn: ["resources", "internetGateway", "arn"],
+  vpc_instance_tenancy: ["resources", "vpc", "instanceTenancy"],
   vpc_owner_id: ["resources", "vpc", "ownerId"],
   vpc_main_route_table_id: ["resources", "vpc", "mainRouteTableId"],
   default_security_group_id: ["resources", "vpc", "defaultSecurityGroupId"],
@@ -68,6 +69,10 @@ export const VPC: Converter = {
     rewriteFlowLog(inputs);
     dropDefaultNames(instance);
     return [instance.declare("Vpc", inputs, { shapes: SHAPES })];
+  },
+  outputAsHcl(name, address) {
+    const [, tier, attribute] = /^(\w+?)_subnets?_(arn|ipv6_cidr_block)s$/.exec(name) ?? [];
+    return tier && `compact(${address}.${tier}_subnet_objects[*].${attribute})`;
   },
   keepsFieldNames: () => true,
   output([name], id) {

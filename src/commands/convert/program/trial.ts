@@ -18,6 +18,7 @@ import * as library from "../../../index.js";
 import { asData } from "../../../migration/hcl-folder.js";
 import { locate } from "../../../terraform/synth/findings.js";
 import type { JsonObject } from "../../state/json.js";
+import type { Task } from "../attempt.js";
 import type { Path } from "../hcl/syntax.js";
 import { HCL_FOLDER } from "../modules/releases.js";
 import type { Member, Opaque, Value } from "../values/value.js";
@@ -45,7 +46,7 @@ export class Trial {
 
   constructor(
     private readonly declarations: readonly Declaration[],
-    private readonly place: { readonly stackName: string; readonly directory: string },
+    private readonly task: Pick<Task, "stackName" | "configuration">,
     /** Gives another reference for a hole. */
     private readonly referenceFor: (source: string) => string = (source) => source,
   ) {
@@ -53,7 +54,7 @@ export class Trial {
     const wasQuiet = process.env[QUIET];
     process.env[QUIET] = "true";
     try {
-      this.stack = new TerraformStack(new App({ outdir, stackTraces: false }), place.stackName);
+      this.stack = new TerraformStack(new App({ outdir, stackTraces: false }), task.stackName);
       this.hcl = new library.HclFolder(this.stack, HCL_FOLDER, { path: outdir });
       this.build();
     } finally {
@@ -117,7 +118,7 @@ export class Trial {
     const data = this.dataOf(props) as { valuesFile?: string[] };
     if (data.valuesFile)
       data.valuesFile = data.valuesFile.map((file) =>
-        resolve(this.place.directory, file.slice(HCL_FOLDER.length + 1)),
+        resolve(this.task.configuration.directory, file.slice(HCL_FOLDER.length + 1)),
       );
     if (method) {
       const receiver = this.constructs.get(method.of);

@@ -13,6 +13,7 @@ import {
   type Block,
   type Body,
   type Expression,
+  ownerOf,
   pathOf,
   type SourceFile,
   type Span,
@@ -136,7 +137,7 @@ export class Remainder {
     if (["locals", "terraform", "variable", "removed"].includes(block.type)) return;
     if (block.type === "moved" || block.type === "import") {
       const to = attributeOf(block, "to");
-      const target = to && textOf(to.value).split(/[.[]/).slice(0, 2).join(".");
+      const target = to && ownerOf(textOf(to.value));
       if (to && target && bridge.takeovers.has(target)) {
         this.note(
           target,

@@ -139,7 +139,8 @@ export class Evaluator {
 
   private local(name: string, use: Expression): Value {
     const [address, attribute] = [`local.${name}`, this.configuration.locals.get(name)];
-    if (!attribute && this.configuration.jsonFiles.length === 0) throw new Error(`${placeOf(use)}: ${address} is not declared.`);
+    if (!attribute && this.configuration.jsonFiles.length === 0)
+      throw new Error(`${placeOf(use)}: ${address} is not declared.`);
     if (!attribute || this.configuration.overridden.has(address)) return opaque(address);
     if (this.locals.has(name)) {
       const known = this.locals.get(name);

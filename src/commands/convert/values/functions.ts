@@ -118,11 +118,15 @@ const STRUCTURAL: Readonly<Record<string, (...args: Value[]) => Value | undefine
     return isUnknown(value) && value !== args.at(-1) ? undefined : value;
   },
   format(pattern, ...args) {
-    const pieces = typeof plainOf(pattern) === "string" ? String(plainOf(pattern)).split(/(%\d{0,2}.)/) : ["", "%?"];
+    const pieces =
+      typeof plainOf(pattern) === "string" ? String(plainOf(pattern)).split(/(%\d{0,2}.)/) : ["", "%?"];
     const parts = pieces.map((piece, place) => {
       if (place % 2 === 0 || piece === "%%") return scalar(piece === "%%" ? "%" : piece);
       const arg = /^%([sdv]|0\d+d)$/.test(piece) ? args.shift() : undefined;
-      if (piece.length > 2) return numberOf(arg) >= 0 ? scalar(String(numberOf(arg)).padStart(parseInt(piece.slice(1)), "0")) : undefined;
+      if (piece.length > 2)
+        return numberOf(arg) >= 0
+          ? scalar(String(numberOf(arg)).padStart(parseInt(piece.slice(1)), "0"))
+          : undefined;
       return arg?.kind === "list" || arg?.kind === "map" ? undefined : arg;
     });
     return parts.every((part) => part !== undefined) ? text(parts) : undefined;
@@ -134,7 +138,8 @@ const STRUCTURAL: Readonly<Record<string, (...args: Value[]) => Value | undefine
   formatlist(pattern, ...args) {
     const length = args.flatMap((arg) => (arg.kind === "list" ? [arg.items.length] : []))[0];
     if (length === undefined || args.some(isUnknown)) return undefined;
-    const at = (index: number): Value[] => args.map((arg) => (arg.kind === "list" ? (arg.items[index] ?? fail("has lists of two lengths")) : arg));
+    const at = (index: number): Value[] =>
+      args.map((arg) => (arg.kind === "list" ? (arg.items[index] ?? fail("has lists of two lengths")) : arg));
     const items = Array.from({ length }, (_, index) => applyFunction("format", [pattern, ...at(index)]));
     return items.every((item) => item !== undefined) ? list(items) : undefined;
   },
@@ -197,15 +202,21 @@ const ON_DATA: Readonly<Record<string, (...args: unknown[]) => unknown>> = {
   },
   setunion: (...sets) => sortedSet(sets.flatMap(asList)),
   setsubtract: (values, others) => sortedSet(asList(values).filter((item) => !asList(others).includes(item))),
-  setintersection: (values, ...others) => sortedSet(asList(values).filter((item) => others.every((other) => asList(other).includes(item)))),
+  setintersection: (values, ...others) =>
+    sortedSet(asList(values).filter((item) => others.every((other) => asList(other).includes(item)))),
   setproduct: (...lists) =>
     lists.reduce<number>((size, each) => size * asList(each).length, 1) > MAX_RANGE
       ? undefined
-      : lists.reduce<unknown[][]>((rows, each) => rows.flatMap((row) => asList(each).map((item) => [...row, item])), [[]]),
+      : lists.reduce<unknown[][]>(
+          (rows, each) => rows.flatMap((row) => asList(each).map((item) => [...row, item])),
+          [[]],
+        ),
   chunklist: (values, size) =>
     asNumber(size) < 1
       ? undefined
-      : asList(values).flatMap((_, index) => (index % asNumber(size) === 0 ? [asList(values).slice(index, index + asNumber(size))] : [])),
+      : asList(values).flatMap((_, index) =>
+          index % asNumber(size) === 0 ? [asList(values).slice(index, index + asNumber(size))] : [],
+        ),
   sort: (values) => asList(values).map(String).sort(),
   startswith: (value, start) => String(value).startsWith(String(start)),
   strcontains: (value, part) => String(value).includes(String(part)),

@@ -65,7 +65,10 @@ function conditionCovers(wide: unknown, narrow: unknown): boolean {
     ([operator, tests]) =>
       tests instanceof Unknown ||
       Object.entries(objectOf(tests)).every(([key, values]) => {
-        const given = partAt(narrow, [operator, key]);
+        // `Bool` holds wherever `StringEquals` does for "true" or "false".
+        const given =
+          partAt(narrow, [operator, key]) ??
+          (operator === "Bool" ? partAt(narrow, ["StringEquals", key]) : undefined);
         if (given === undefined) return false;
         const [few, many] = operator.includes("Not") ? [values, given] : [given, values];
         return itemsOf(few).every((value) => itemsOf(many).some((pattern) => covers(pattern, value)));
