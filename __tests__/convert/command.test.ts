@@ -56,7 +56,7 @@ describe("variables", () => {
     const { exitCode, stderr, out } = await runConvert(main);
     expect(exitCode).toBe(2);
     expect(stderr).toMatch(
-      /main\.tf:3: in module\.eks, eks_managed_node_groups decides .* var\.groups: give a default, or --var-file/,
+      /main\.tf:3: in module\.eks, eks_managed_node_groups has to be known .* var\.groups: give a default, or --var-file/,
     );
     expect(existsSync(out)).toBe(false);
   });
@@ -89,6 +89,17 @@ variable "marked" { sensitive = true }\nvariable "db_password" {}\n${eks(`addons
   expect(code).toContain('hcl.value("var.marked")');
   expect(differences.match(/TF_VAR_\w+/g)).toHaveLength(3);
   expect(read("hcl/converted_override.tf")).toContain('provider "aws" {\n  secret_key = var.marked\n}');
+});
+
+test("a secret in a local or a file stays where it was", async () => {
+  const group = 'pre_bootstrap_user_data = "login ${local.registry_token}\\n${file("start.sh")}"';
+  const { code, hcl, read } = await converted({
+    "main.tf": `locals { registry_token = "hunter1" }\n${eks(`eks_managed_node_groups = { web = { ${group} } }`, 20)}`,
+    "start.sh": "hunter2",
+  });
+  expect(code).not.toContain("hunter");
+  expect(hcl).toMatch(/file\("start\.sh"\)[^]*registry_token = "hunter1"/);
+  expect(read("hcl/start.sh")).toBe("hunter2");
 });
 
 describe("what stays HCL", () => {
@@ -225,6 +236,12 @@ describe("input", () => {
     [
       { "a.tf": `locals {\n  a = ${"[".repeat(5000)}${"]".repeat(5000)}\n}\n` },
       /a\.tf:2 is nested over 100 levels/,
+    ],
+    [
+      {
+        "a.tf": `locals {\nn0 = 1\n${Array.from({ length: 60 }, (_, n) => `n${n + 1} = [local.n${n}, local.n${n}]\n`).join("")}}\n${eks("tags = local.n60")}`,
+      },
+      /a\.tf:19 gives over 250000 values/,
     ],
     [{ "a.tf": eks("tags = local.missing") }, /a\.tf:8: local\.missing is not declared/],
     [{ "a.tf": "", "terraform.tfvars": "a = var.b" }, /terraform\.tfvars:1 is not NAME = VALUE/],

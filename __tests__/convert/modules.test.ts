@@ -45,7 +45,7 @@ describe("terraform-aws-eks", () => {
         cluster_encryption_config = {}
         create_cluster_security_group = false
         cluster_security_group_id = "sg-0123456789abcdef0"
-        eks_managed_node_group_defaults = { max_size = "9", instance_types = ["m6i.large"] }
+        eks_managed_node_group_defaults = { min_size = 4, max_size = "9", instance_types = ["m6i.large"] }
         eks_managed_node_groups = {
           web = { instance_types = ["c6i.large"], disk_size = 80, colour = "red", taints = [{ key = "web", effect = "NO_SCHEDULE" }] }
           off = { create = false }
@@ -59,11 +59,27 @@ describe("terraform-aws-eks", () => {
     ]);
     expect(all("aws_kms_key")).toEqual([]);
     expect(all("aws_eks_node_group")).toMatchObject([
-      { instance_types: ["c6i.large"], scaling_config: { max_size: 9 }, taint: [{ key: "web" }] },
+      {
+        instance_types: ["c6i.large"],
+        scaling_config: { max_size: 9, desired_size: 4 },
+        taint: [{ key: "web" }],
+      },
     ]);
     expect(all("aws_autoscaling_group")).toMatchObject([{ min_size: 0 }]);
     expect(differences).toMatch(/web\.diskSize is left out, since it has no effect/);
     expect(differences).toMatch(/web\.colour is left out/);
+  });
+
+  test("a user data template comes along, and EFA keeps its rules in the node security group", async () => {
+    const group = `enable_efa_support = true, instance_types = ["p4d.24xlarge"], ami_id = "ami-0123456789abcdef0", user_data_template_path = "\${path.module}/boot/a.tpl"`;
+    const main = eks(`enable_efa_support = true\neks_managed_node_groups = { gpu = { ${group} } }`, 20);
+    const { code, all, read } = await converted({ "main.tf": main, "boot/a.tpl": "echo ${cluster_name}" });
+    expect(code).toContain('userDataTemplatePath: "hcl/boot/a.tpl"');
+    expect(read("hcl/boot/a.tpl")).toBe("echo ${cluster_name}");
+    expect(all("aws_security_group")).toHaveLength(2);
+    expect(
+      all("aws_security_group_rule").filter((rule) => rule.description === "Node to node EFA"),
+    ).toHaveLength(2);
   });
 
   test("version 19's aws-auth rows become an AwsAuth, or a resource if only Terraform knows them", async () => {
@@ -234,7 +250,7 @@ describe("a call stays as it is, with the reason", () => {
       "a switch that only Terraform knows",
       "module.network",
       vpc("enable_ipv6 = data.external.x.result.on"),
-      /enable_ipv6 decides/,
+      /enable_ipv6 has to be known at synth/,
     ],
     [
       "a switch with no value",

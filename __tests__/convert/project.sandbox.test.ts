@@ -51,7 +51,7 @@ flatten([[1, [2]], local.list[*].n])
 [range(3), range(1, 7, 2), min(1, 2), max([1, 2]...), sum([1, 2]), floor(1.5), ceil(1.5), abs(-1), tonumber("1"), tobool("true"), tostring(1)]
 [cidrsubnet("10.0.0.0/16", 4, 3), cidrsubnets("10.0.0.0/16", 4, 8, 4), cidrhost("10.0.1.0/24", 10), alltrue([true]), anytrue([])]
 [jsonencode({ b = "<", a = [null] }), jsondecode("{\"a\":1}"), base64encode("é"), local.map == { a = 1, b = 2, "c.d" = 3 }]
-[yamldecode(file("data.yaml")), templatefile("${"${path.module}"}/text.tpl", { names = ["a", "b"] })]
+[yamldecode(file("data.yaml")), split("\n", templatefile("${"${path.module}"}/text.tpl", { names = ["a", "b"] }))]
 [setunion(["b"], ["a"]), setsubtract(["a", "b"], ["a"]), setproduct(["a"], [1, 2]), formatlist("%s/32", ["a", "b"]), chunklist([1, 2, 3], 2)]
 `
   .trim()

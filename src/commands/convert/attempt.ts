@@ -282,6 +282,7 @@ export class Attempt {
       providerOf,
       fix: (value) => this.variables.fix(value ? blockersOf(value) : []),
       clusterOf: (label, value) => this.clusterOf(label, value),
+      fileAt: (path) => this.evaluator.fileAt(path),
       addHcl: (text) => void this.addedHcl.push(text),
       document: (value, label) => translator().document(value, label),
       declare: (className, inputs, { shapes, id: ownId = id, propsName = `${className}Props` }) => {
@@ -397,7 +398,14 @@ export class Attempt {
       const source = call
         ? this.bridge.resourcesOf(address)
         : (this.bridge.valueOf(address.split("."))?.source ?? address);
-      return [{ ...opaque(source), isDependency: true }];
+      const [only, second] = call && !call.converter.ownIds ? this.instancesOf(call) : [];
+      return [
+        {
+          ...opaque(source),
+          isDependency: true,
+          member: only && !second ? { construct: only.id, path: [] } : undefined,
+        },
+      ];
     });
   }
 

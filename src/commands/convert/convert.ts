@@ -5,6 +5,7 @@ import { camelCase } from "../../terraform/props/suggestion.js";
 import { packageName } from "../init/init.js";
 import { librarySource, readManifest } from "../init/library.js";
 import { projectFiles } from "../init/templates.js";
+import { planWorkflow } from "../init/workflow.js";
 import { writeAll } from "../init/write.js";
 import { isError } from "../migrate/findings.js";
 import { fileLabel } from "../state/json-file.js";
@@ -16,7 +17,6 @@ import { HclParser } from "./hcl/parser.js";
 import { type Expression, ownerOf, placeOf } from "./hcl/syntax.js";
 import { moduleCalls } from "./modules/calls.js";
 import { HCL_FOLDER } from "./modules/releases.js";
-import { valuesOf } from "./program/declaration.js";
 import { MIGRATION_FILE } from "./program/stack-file.js";
 import { readOtherFiles } from "./remainder/files.js";
 import { type ConversionReport, reportOn, reportText } from "./report.js";
@@ -24,7 +24,7 @@ import { settle } from "./settle.js";
 import { FORMAT, formatTypeScript, loadHclGrammar } from "./tools.js";
 import { Evaluator } from "./values/evaluator.js";
 import { Failure } from "./values/functions.js";
-import { asHcl, holesIn, type Value, valueAt } from "./values/value.js";
+import { partsOf, type Value } from "./values/value.js";
 import { readVariables, Variables } from "./values/variables.js";
 
 export const REPORT_FILE = "conversion.txt";
@@ -58,13 +58,11 @@ export async function convertProject(request: ConvertRequest): Promise<Conversio
   const { attempt, declarations, trial, stackFile, remainder, migration } = conversion;
 
   const hcl = remainder.files(trial.json);
-  const inCode = [
-    ...declarations.flatMap(valuesOf).flatMap(holesIn),
-    ...declarations.flatMap(({ props }) => valueAt(props, "valuesFile") ?? []),
-  ];
-  const mentions = [...hcl.values(), ...declarations.flatMap(valuesOf).map(asHcl), ...inCode.map(asHcl)].join(
-    "\n",
-  );
+  const mentions = [
+    ...hcl.values(),
+    JSON.stringify(trial.json),
+    JSON.stringify(declarations.flatMap(({ props }) => pathsIn(props))),
+  ].join("\n");
   const others = readOtherFiles(
     configuration,
     { mentions, out, bridge: attempt.bridge },
@@ -96,6 +94,7 @@ export async function convertProject(request: ConvertRequest): Promise<Conversio
     // The HCL's own files may be TypeScript too, such as a Lambda function's.
     "tsconfig.json":
       project["tsconfig.json"]?.replace('"cdktf.out"', `"cdktf.out",\n    "${HCL_FOLDER}"`) ?? "",
+    ".github/workflows/plan.yml": planWorkflow(stackName),
     ".prettierrc": `{ "printWidth": ${FORMAT.printWidth} }\n`,
     "main.ts": await formatTypeScript(mainFile(className, stackName)),
     "stack.ts": await formatTypeScript(stack),
@@ -115,6 +114,10 @@ export async function convertProject(request: ConvertRequest): Promise<Conversio
   for (const [name, { isExecutable }] of others)
     if (isExecutable) chmodSync(join(out, HCL_FOLDER, name), 0o755);
   return report;
+}
+
+function pathsIn(value: Value): string[] {
+  return value.pathOf === undefined ? partsOf(value).flatMap(pathsIn) : [value.pathOf];
 }
 
 function variablesOf(configuration: Configuration, files: readonly string[]): Task["variables"] {

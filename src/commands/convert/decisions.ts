@@ -21,6 +21,7 @@ export class Decisions {
 
   /** What only this call needed is forgotten, and the next attempt finds the rest again. */
   keep(address: string, reason: string): void {
+    if (this.kept.has(address)) throw new Error(`${address} cannot be converted. ${reason}`);
     this.kept.set(address, reason);
     this.fixed.clear();
     this.takenOver.clear();

@@ -109,7 +109,7 @@ export function reportOn(
     next: [
       "npm install",
       "npm run synth",
-      ...(migration && !remainder.hasBackend ? [`cp YOUR.tfstate terraform.${stack}.tfstate`] : []),
+      ...(task.state && !remainder.hasBackend ? [`cp YOUR.tfstate terraform.${stack}.tfstate`] : []),
       `terraform -chdir=${folder} init`,
       `terraform -chdir=${folder} plan`,
     ],

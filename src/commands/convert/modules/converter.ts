@@ -42,6 +42,8 @@ export interface Instance {
     inputs: Inputs,
     options: { shapes: Shapes; id?: string; propsName?: string },
   ): Declaration;
+  /** The file of the configuration that a path leads to. */
+  fileAt(path: Value): string | undefined;
   /** Adds blocks to the HCL that stays. */
   addHcl(text: string): void;
   /** The provider that the call passes to its module under a name, such as `aws.west`. */

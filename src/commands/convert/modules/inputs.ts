@@ -17,7 +17,7 @@ import {
 /** The refusal of a value that has to be known when the code is written. */
 export function unknownValue(label: string, value: Value): Refusal {
   return new Refusal(
-    `${label} decides which resources exist, and only Terraform knows its value.`,
+    `${label} has to be known at synth, and only Terraform knows its value.`,
     blockersOf(value),
   );
 }

@@ -1,9 +1,10 @@
 // Node groups and Fargate profiles, inside the EKS module's maps and as its submodules.
 import { SHAPES } from "../../../eks/shapes.generated.js";
 import { Refusal } from "../refusal.js";
-import { fromPlain, embedded, scalar } from "../values/value.js";
+import { fromPlain, embedded, plainOf, scalar } from "../values/value.js";
 import { type ConvertedCluster, type Converter, type Instance, moduleSource } from "./converter.js";
 import { type Inputs, knownData } from "./inputs.js";
+import { projectPath } from "./releases.js";
 
 export const EKS_MAJORS = [19, 20, 21];
 
@@ -20,7 +21,19 @@ export function rewriteProfile(group: Inputs): boolean {
   return group.takeFlag("create", true);
 }
 
-function rewriteGroup(group: Inputs, { major, note }: Instance, hasTemplate: boolean): void {
+function rewriteGroup(group: Inputs, instance: Instance, hasTemplate: boolean): void {
+  const { major, note, fix, fileAt } = instance;
+  fitDesiredSize(group, instance);
+  const template = group.has("user_data_template_path") ? group.get("user_data_template_path") : undefined;
+  if (template) {
+    fix(template);
+    const file = fileAt(template);
+    if (file === undefined)
+      throw new Refusal(
+        `${group.label}user_data_template_path leads to no file in the configuration's folder.`,
+      );
+    group.set("user_data_template_path", projectPath(file));
+  }
   if (major === 21) return;
   if (!group.takeFlag("create_schedule", true)) group.drop("schedules");
   group.requireDefaults({ placement_group_strategy: "cluster" });
@@ -40,6 +53,19 @@ function rewriteGroup(group: Inputs, { major, note }: Instance, hasTemplate: boo
       `${group.label}metadata_options leaves some options to EC2, and here each has a value. That replaces the group's nodes once.`,
     );
   group.addDefaults("metadata_options", { http_put_response_hop_limit: 2 });
+}
+
+/** The module ignores `desired_size` once the group exists, so it is often left behind when the limits change. */
+function fitDesiredSize(group: Inputs, { note }: Instance): void {
+  const sizeOf = (key: string, otherwise: number): number =>
+    group.has(key) ? Number(plainOf(group.get(key))) : otherwise;
+  const [min, max, desired] = [sizeOf("min_size", 0), sizeOf("max_size", 3), sizeOf("desired_size", 1)];
+  const fitting = desired < min ? min : desired > max ? max : undefined;
+  if (fitting === undefined) return;
+  group.set("desired_size", scalar(fitting));
+  note(
+    `${group.label}desired_size was outside the group's limits, and is now ${fitting}. It counts only when the group is created.`,
+  );
 }
 
 /** Up to version 20, `platform` chose the form of the user data. */

@@ -143,6 +143,8 @@ export class PropsTranslator {
       return { ...this.context.hide(label), type: "string" };
     if (value.kind === "encoded" && mapShape && value.content.kind === "map")
       return this.value(mapShape, value.content, label, field);
+    if (value.readBy && (field.literal || !cases.includes("string")))
+      return this.value(shape, { ...value, readBy: undefined }, label, field);
     if (value.kind === "list" || value.kind === "map") {
       const inner = { secret: field.secret };
       const isItem =

@@ -21,6 +21,11 @@ import { Inputs, knownData, knownItems, unknownValue } from "./inputs.js";
 /** The folder of the project that holds the HCL and its files. */
 export const HCL_FOLDER = "hcl";
 
+/** The path by which synth reads the copy of one of the configuration's files. */
+export function projectPath(file: string): Value {
+  return { ...scalar(`${HCL_FOLDER}/${file}`), pathOf: file };
+}
+
 /** Turns `values`, `set` and the login into the props of a chart. */
 export function rewriteRelease(release: Inputs, instance: Instance): void {
   const { label } = release;
@@ -34,8 +39,7 @@ export function rewriteRelease(release: Inputs, instance: Instance): void {
       : new Refusal(`${label}values is not one YAML map.`);
   });
   const areFiles = documents.length > 0 && documents.every(({ file }) => file !== undefined);
-  if (areFiles)
-    release.set("values_file", list(documents.map(({ file }) => scalar(`${HCL_FOLDER}/${file}`))));
+  if (areFiles) release.set("values_file", list(documents.map(({ file = "" }) => projectPath(file))));
   let values = (areFiles ? [] : decoded).reduce<Value>(mergedDeeply, map([]));
   for (const key of ["set", "set_list"]) {
     for (const item of knownItems(label + key, release.take(key))) {
@@ -99,7 +103,7 @@ function rewriteLogin(release: Inputs): void {
       release.setDefault("repository_login", "anonymous");
   } else if (
     password.kind !== "opaque" ||
-    !/^data\.aws_ecr(public)?_authorization_token\./.test(password.source)
+    !/^(data|ephemeral)\.aws_ecr(public)?_authorization_token\./.test(password.source)
   ) {
     release.set(
       "repository_login",

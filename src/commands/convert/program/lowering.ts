@@ -12,10 +12,12 @@ export function lowered(declarations: readonly Declaration[], bridge: Bridge): D
       earlier.has(value.member.construct) &&
       value.type !== "number" &&
       value.type !== "choice";
-    if (isDirect || value.isDependency) return value;
+    if (isDirect) return { ...value, isDependency: false };
+    if (value.isDependency) return { ...value, member: undefined };
     return { ...value, member: undefined, source: bridge.referenceFor(value.source, hint) };
   };
   const lower = (value: Value, hint: string): Value => {
+    if (value.readBy) return hole({ ...opaque(value.readBy), type: "string" }, hint);
     switch (value.kind) {
       case "scalar":
         return value;

@@ -115,11 +115,7 @@ export class Trial {
   }
 
   private create({ id, className, method, props, overrides = [] }: Declaration): Construct {
-    const data = this.dataOf(props) as { valuesFile?: string[] };
-    if (data.valuesFile)
-      data.valuesFile = data.valuesFile.map((file) =>
-        resolve(this.task.configuration.directory, file.slice(HCL_FOLDER.length + 1)),
-      );
+    const data = this.dataOf(props);
     if (method) {
       const receiver = this.constructs.get(method.of);
       const add = partOf(receiver, [method.name]) as (...args: unknown[]) => Construct;
@@ -135,7 +131,9 @@ export class Trial {
   private dataOf(value: Value): unknown {
     switch (value.kind) {
       case "scalar":
-        return value.value;
+        return value.pathOf === undefined
+          ? value.value
+          : resolve(this.task.configuration.directory, value.pathOf);
       case "text":
         return value.parts.map((part) => String(this.dataOf(part))).join("");
       case "list":

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { isAbsolute, posix, relative, resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import type { Bridge } from "../bridge.js";
 import { type Configuration, readSource } from "../hcl/configuration.js";
 import {
@@ -28,12 +28,13 @@ import {
   plainOf,
   REFERENCE,
   scalar,
+  sizeOf,
   stringIn,
   text,
   type Value,
   valueAt,
 } from "./value.js";
-import type { Variables } from "./variables.js";
+import { isSecretName, type Variables } from "./variables.js";
 import { decodedYaml } from "./yaml.js";
 
 /** The names that loops, `each`, `count` and a template's variables bind. */
@@ -42,6 +43,7 @@ export type Scope = ReadonlyMap<string, Value>;
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
 const MAX_STEPS = 1_000_000;
+const MAX_SIZE = 250_000;
 
 /** Thrown inside a loop or a template, when the whole of it has to be left to Terraform. */
 class Undecided extends Error {
@@ -70,7 +72,12 @@ export class Evaluator {
         `${placeOf(expression)} takes over ${MAX_STEPS} steps to work out, the most that this command takes.`,
       );
     try {
-      return this.workOut(expression, scope);
+      const value = this.workOut(expression, scope);
+      if (sizeOf(value) > MAX_SIZE)
+        throw new Error(
+          `${placeOf(expression)} gives over ${MAX_SIZE} values, the most that this command takes.`,
+        );
+      return value;
     } catch (error) {
       if (!(error instanceof Undecided)) throw error;
       return this.leave(expression, scope, [error.cause]);
@@ -154,6 +161,7 @@ export class Evaluator {
     } finally {
       this.locals.delete(name);
     }
+    if (isSecretName(name) && stringIn(value)) value = opaque(address);
     if (value.kind === "opaque" && !REFERENCE.test(value.source)) value = { ...value, source: address };
     const named = { ...value, constant: { address, comments: attribute.comments } };
     this.locals.set(name, named);
@@ -247,7 +255,8 @@ export class Evaluator {
     if (last?.kind === "list") args.push(...last.items);
     else if (last) throw new Undecided(last);
     const result = this.fileFunction(name, args) ?? applyFunction(name, args);
-    if (result) return result;
+    if (result)
+      return name.endsWith("file") ? { ...result, readBy: this.bridge.rewritten(call, scope) } : result;
     // Whether a variable is empty decides what these give.
     if (name.startsWith("coalesce")) this.variables.fix(blockersOf(...args));
     const length = name === "slice" ? Number(plainOf(args[2])) - Number(plainOf(args[1])) : NaN;
@@ -277,24 +286,28 @@ export class Evaluator {
     return expression.key.kind === "literal" && this.evaluate(expression.of, scope).kind !== "opaque";
   }
 
+  /** The file in the configuration's folder that a path leads to, relative to that folder. */
+  fileAt(value: Value): string | undefined {
+    const { directory } = this.configuration;
+    const flat = (part: Value): Value[] => (part.kind === "text" ? part.parts.flatMap(flat) : [part]);
+    const [first = value, ...rest] = flat(value);
+    const isFromHere = first.kind === "opaque" && /^path\.(module|root|cwd)$/.test(first.source);
+    const given = stringIn(text([isFromHere ? scalar(".") : first, ...rest]));
+    if (given === undefined) return undefined;
+    const file = relative(directory, resolve(directory, given)).replaceAll("\\", "/");
+    const isInside = !isAbsolute(file) && !file.startsWith("..");
+    return isInside && statSync(resolve(directory, file), { throwIfNoEntry: false })?.isFile()
+      ? file
+      : undefined;
+  }
+
   private fileFunction(name: string, [first, variables]: readonly Value[]): Value | undefined {
     if (first && (name === "yamldecode" || name === "jsondecode")) return decodedYaml(first);
     if (!first || (name !== "file" && name !== "templatefile")) return undefined;
     const { directory, parser } = this.configuration;
-    const given =
-      first.kind === "text" && /^path\.(module|root|cwd)$/.test(asHcl(first.parts[0] ?? first))
-        ? stringIn(text([scalar("."), ...first.parts.slice(1)]))
-        : stringIn(first);
-    const path = resolve(directory, given ?? "/");
-    const file = posix.normalize(relative(directory, path).replaceAll("\\", "/"));
-    if (
-      given?.startsWith("~") ||
-      isAbsolute(file) ||
-      file.startsWith("..") ||
-      !statSync(path, { throwIfNoEntry: false })?.isFile()
-    )
-      return undefined;
-    const source = readSource(path, file);
+    const file = this.fileAt(first);
+    if (file === undefined) return undefined;
+    const source = readSource(resolve(directory, file), file);
     if (name === "file" || !/[$%]\{/.test(source.text)) return { ...scalar(source.text), file };
     const template = parser.template(source);
     if (!template || variables?.kind !== "map") return undefined;

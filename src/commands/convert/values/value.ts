@@ -15,6 +15,10 @@ interface Origin {
   readonly comments?: Comments;
   /** The file whose whole text it is, relative to the configuration. */
   readonly file?: string;
+  /** For the path of a file that synth reads: that file, relative to the configuration. */
+  readonly pathOf?: string;
+  /** The call of `file` or `templatefile` that gave it. Text from a file stays in its file, which may be secret. */
+  readonly readBy?: string;
   /** It is the module's default, and not what the user wrote. */
   readonly isDefault?: boolean;
 }
@@ -93,17 +97,18 @@ export function opaque(source: string, blockers: readonly string[] = [ONLY_TERRA
 
 /** Joins the parts of a template. A named part stays apart, so that the code can name it too. */
 export function text(parts: readonly Value[]): Value {
+  const isApart = (part: Value): boolean => (part.constant ?? part.readBy) !== undefined;
   const joined: Value[] = [];
   for (const part of parts.flatMap((each) =>
-    each.kind === "text" && !each.constant ? each.parts : [each],
+    each.kind === "text" && !isApart(each) ? each.parts : [each],
   )) {
     const last = joined.at(-1);
-    if (part.kind !== "scalar" || part.constant) joined.push(part);
-    else if (last?.kind !== "scalar" || last.constant) joined.push(scalar(String(part.value)));
+    if (part.kind !== "scalar" || isApart(part)) joined.push(part);
+    else if (last?.kind !== "scalar" || isApart(last)) joined.push(scalar(String(part.value)));
     else joined[joined.length - 1] = scalar(`${last.value}${part.value}`);
   }
   const [only = scalar("")] = joined;
-  return joined.length <= 1 && only.kind === "scalar" && !only.constant
+  return joined.length <= 1 && only.kind === "scalar" && !isApart(only)
     ? only
     : { kind: "text", parts: joined };
 }
@@ -134,7 +139,17 @@ export function partsOf(value: Value): readonly Value[] {
 }
 
 export function holesIn(value: Value): Opaque[] {
-  return value.kind === "opaque" ? [value] : partsOf(value).flatMap(holesIn);
+  if (value.kind === "opaque") return [value];
+  return [...partsOf(value), ...((value.kind === "map" && value.bases) || [])].flatMap(holesIn);
+}
+
+const SIZES = new WeakMap<Value, number>();
+
+/** How many values it holds when it is written out. */
+export function sizeOf(value: Value): number {
+  const size = SIZES.get(value) ?? partsOf(value).reduce((total, part) => total + sizeOf(part), 1);
+  SIZES.set(value, size);
+  return size;
 }
 
 export function blockersOf(...values: readonly Value[]): string[] {
