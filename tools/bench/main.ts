@@ -13,7 +13,7 @@ function cells(row: Row): string[] {
   return [
     measure,
     ...values.map((value) => `${Number(value.toPrecision(3))} ${unit}`),
-    ...[values, cpu].map((pair) => (pair ? `${ratio(pair).toFixed(2)}×` : "")),
+    ...[values, cpu].map((pair) => (pair?.[1] ? `${ratio(pair).toFixed(2)}×` : "")),
     target === undefined ? "" : `≤ ${target}×${holds(row) ? "" : " **missed**"}`,
   ];
 }

@@ -8,6 +8,7 @@ import { MANIFEST } from "../build-into.js";
 import { withSandbox } from "../sandbox.js";
 import { type Command, type Sample, sideBySide } from "./measure.js";
 import { installAwsCdk } from "./peer.js";
+import { profiles, STAGES } from "./profile.js";
 import { node, program, project, synthesized } from "./project.js";
 
 const COMMAND = join("node_modules", MANIFEST.name, MANIFEST.bin[MANIFEST.name]);
@@ -52,7 +53,8 @@ function comparison(name: string, ours: Sample, baseline: Sample, [time, memory]
   ];
 }
 
-async function synth(): Promise<Row[]> {
+/** Gives the floor the README's finished JSON, and holds it to the same blocks. */
+async function prepareFloor(): Promise<void> {
   const finished = await synthesized("example.cjs");
   writeFileSync(join(project, "finished.json"), finished);
   const blocks = (json: string): object => {
@@ -60,6 +62,10 @@ async function synth(): Promise<Row[]> {
     return { resource, data, locals };
   };
   deepStrictEqual(blocks(await synthesized("bare.cjs", "finished.json")), blocks(finished));
+}
+
+async function synth(): Promise<Row[]> {
+  await prepareFloor();
   const samples = await sideBySide(31, {
     cjs: program("example.cjs"),
     cjsFloor: program("bare.cjs", "finished.json"),
@@ -70,6 +76,16 @@ async function synth(): Promise<Row[]> {
     ...comparison("Synth, CommonJS", samples.cjs, samples.cjsFloor, [1.15, 1.1]),
     ...comparison("Synth, ESM", samples.esm, samples.esmFloor, [1.15, 1.1]),
   ];
+}
+
+async function profile(): Promise<Row[]> {
+  await prepareFloor();
+  const [ours, floor] = await profiles(["example.cjs"], ["bare.cjs", "finished.json"]);
+  return Object.keys(STAGES).map((stage) => ({
+    measure: `Profile: ${stage}`,
+    unit: "s",
+    values: [ours?.get(stage) ?? 0, floor?.get(stage) ?? 0],
+  }));
 }
 
 async function peer(): Promise<Row[]> {
@@ -157,5 +173,5 @@ async function migrate(): Promise<Row[]> {
 }
 
 export const MEASURES = new Map(
-  Object.entries({ synth, peer, scale, objects, stacks, plan, order, cli, migrate }),
+  Object.entries({ synth, profile, peer, scale, objects, stacks, plan, order, cli, migrate }),
 );
