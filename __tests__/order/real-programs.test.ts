@@ -26,6 +26,7 @@ const VIEW = {
     accessScope: { type: "cluster" },
   },
 } as const;
+const EDIT = { edit: { ...VIEW.view, policyArn: VIEW.view.policyArn.replace("View", "Edit") } };
 
 function orderOf(stack: TerraformStack): Order {
   const order = new Order(synthJson(stack));
@@ -205,7 +206,7 @@ describe("a large platform", () => {
         { dependsOn: [cluster] },
       );
       if (i % 2 === 0)
-        cluster.addAccessEntry(`team-${i}`, { principalArn: `${ROLE}${i}`, policyAssociations: VIEW });
+        cluster.addAccessEntry(`team-${i}`, { principalArn: `${ROLE}${i}`, policyAssociations: EDIT });
       if (i % 10 === 0) cluster.addManagedNodeGroup(`group-${i}`);
     }
     return synthJson(stack);
@@ -216,7 +217,7 @@ describe("a large platform", () => {
     expect(JSON.stringify(large).length / JSON.stringify(small).length).toBeLessThan(10);
     expect(new Order(large).before("kubectl_manifest.object-0")).toEqual(
       expect.arrayContaining([
-        "aws_eks_access_policy_association.eks__team-198__view",
+        "aws_eks_access_policy_association.eks__team-198__edit",
         "aws_eks_node_group.eks__node-group__group-190",
       ]),
     );
@@ -301,6 +302,20 @@ describe("a second copy of the library", () => {
 });
 
 describe("access entries and EKS add-ons", () => {
+  it.each([
+    ["only reads", { policyAssociations: VIEW }, false],
+    ["also writes", { policyAssociations: { ...VIEW, ...EDIT } }, true],
+    ["has a group", { policyAssociations: VIEW, kubernetesGroups: ["deployers"] }, true],
+    ["has a user name", { policyAssociations: VIEW, userName: "deployer" }, true],
+    ["has no policy of ours", {}, true],
+  ])("a chart waits for an entry that may be the deployer's: one that %s", (_, options, waits) => {
+    const stack = newStack();
+    const cluster = newCluster(stack);
+    cluster.addAccessEntry("team", { principalArn: ROLE, ...options });
+    new HelmChart(stack, "app", { cluster, ...PLAIN_CHART });
+    expect(orderOf(stack).before("helm_release.app").includes("aws_eks_access_entry.eks__team")).toBe(waits);
+  });
+
   it("can be added after the constructor, at the addresses of the props", () => {
     const entry = { principalArn: ROLE, policyAssociations: VIEW };
     const [inProps, later] = [newStack(), newStack()];

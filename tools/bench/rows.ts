@@ -139,10 +139,15 @@ async function plan(): Promise<Row[]> {
 }
 
 async function order(): Promise<Row[]> {
-  const json = await synthesized("objects.cjs", "200");
-  const unordered = JSON.parse(json, (key, value) => (key === "depends_on" ? undefined : value));
-  const { ours, baseline } = await plans(JSON.parse(json), unordered);
-  return [timeRow("`terraform plan`, 200 manifests, against no `depends_on`", ours, baseline, 1.15)];
+  const rows: Row[] = [];
+  // Manifests wait for each entry that can write, and for no other.
+  for (const policy of ["View", "Edit"]) {
+    const json = await synthesized("objects.cjs", "200", policy);
+    const unordered = JSON.parse(json, (key, value) => (key === "depends_on" ? undefined : value));
+    const { ours, baseline } = await plans(JSON.parse(json), unordered);
+    rows.push(timeRow(`Plan of 200 manifests, with ${policy} entries`, ours, baseline, 1.15));
+  }
+  return rows;
 }
 
 async function cli(): Promise<Row[]> {

@@ -52,11 +52,32 @@ export function createAccessEntry(site: AwsSite, cluster: ICluster, request: Ent
   });
   const resources = [accessEntry, ...associations.map(([, association]) => association)];
   const state = clusterState(cluster);
-  state.access.push({ options, resources, isNamespaced: request.isNamespaced });
+  state.access.push({
+    options,
+    resources,
+    isNamespaced: request.isNamespaced,
+    isReadOnly: isReadOnly(options),
+  });
   state.principals.add(principalArn);
   if (type === "EC2") state.needs.add("own entry for Auto Mode");
   announce(state, "needs");
   return { accessEntry, policyAssociations: Object.fromEntries(associations) };
+}
+
+/** RBAC may give a group or a user name more, and an entry with no policy may get one from elsewhere. */
+function isReadOnly({
+  type = "STANDARD",
+  kubernetesGroups = [],
+  userName,
+  policyAssociations,
+}: AccessEntryOptions): boolean {
+  const policies = Object.values(policyAssociations ?? {}).map(({ policyArn }) =>
+    accessPolicyName(policyArn),
+  );
+  const hasPoliciesAlone = type === "STANDARD" && kubernetesGroups.length === 0 && userName === undefined;
+  return (
+    hasPoliciesAlone && policies.length > 0 && policies.every((name) => ACCESS_POLICIES.get(name) === false)
+  );
 }
 
 /** The entries that the cluster's props ask for, by key. */

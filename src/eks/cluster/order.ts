@@ -160,7 +160,10 @@ function* identities({ workloads, serviceAccountRoles }: ClusterState): Iterable
     yield [keyOf(account, waiters), resourcesOf(waiters), resources(roles.get(account) ?? [])];
 }
 
-/** Any entry may be the deployer's. But an entry beside another stack's workloads is no reason to wait for that stack. */
+/**
+ * Any entry that can write may be the deployer's. The others are left out, since a plan lists all that each object waits
+ * for. An entry beside another stack's workloads is no reason to wait for that stack.
+ */
 function* access({
   cluster,
   access: entries,
@@ -171,7 +174,10 @@ function* access({
 }: ClusterState): Iterable<Ordering> {
   const waiters = [...resourcesOf(workloads), ...(awsAuth ? [awsAuth.configMap, awsAuth.read] : [])];
   const waitersByStack = groupBy(waiters, (each) => TerraformStack.of(each));
-  const all = [...entries.flatMap(({ resources }) => resources), ...foreign.access];
+  const all = [
+    ...entries.flatMap(({ resources, isReadOnly }) => (isReadOnly ? [] : resources)),
+    ...foreign.access,
+  ];
   const isLocal = (stack: TerraformStack): boolean =>
     stack !== TerraformStack.of(cluster) && waitersByStack.has(stack);
   const byStack = [...groupBy(all, (each) => TerraformStack.of(each))];

@@ -41,6 +41,8 @@ interface Access {
   readonly resources: readonly TerraformResource[];
   /** Its groups are known to have permissions only in a team's namespaces. */
   readonly isNamespaced?: boolean;
+  /** It certainly can change nothing in the cluster. */
+  readonly isReadOnly: boolean;
 }
 
 export interface InstalledAddon {

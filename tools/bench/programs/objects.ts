@@ -1,4 +1,5 @@
 // A cluster with as many manifests as the argument says, half as many access entries and a tenth as many node groups.
+// The second argument names the entries' policy.
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider/index.js";
 import { App, TerraformStack } from "cdktf";
 import { EksCluster, KubernetesManifest } from "cdktf-aws-clusters";
@@ -10,8 +11,8 @@ const app = new App();
 const stack = new TerraformStack(app, "prod");
 new AwsProvider(stack, "aws", { region: "eu-west-1" });
 
-const view = {
-  policyArn: "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy",
+const policy = {
+  policyArn: `arn:aws:eks::aws:cluster-access-policy/AmazonEKS${process.argv[3] ?? "Edit"}Policy`,
   accessScope: { type: "cluster" },
 } as const;
 
@@ -26,7 +27,7 @@ const cluster = new EksCluster(stack, "eks", {
   accessEntries: Object.fromEntries(
     teams(manifests / 2).map((team) => [
       team,
-      { principalArn: `arn:aws:iam::123456789012:role/${team}`, policyAssociations: { view } },
+      { principalArn: `arn:aws:iam::123456789012:role/${team}`, policyAssociations: { policy } },
     ]),
   ),
   eksManagedNodeGroups: Object.fromEntries(
