@@ -21,7 +21,10 @@ export const REPORT_MEMORY = `process.on("exit", () => console.error("peak", pro
 
 async function sample({ line, exitCode = 0, ...options }: Command): Promise<Sample> {
   const script = `TIMEFORMAT="time %3R %3U %3S"; LC_NUMERIC=C; time "$@"; [ $? = ${exitCode} ]`;
-  const { stderr } = await run("bash", ["-c", script, "bash", ...line], { ...options, maxBuffer: Infinity });
+  const { stderr } = await run("bash", ["--norc", "-c", script, "bash", ...line], {
+    ...options,
+    maxBuffer: Infinity,
+  });
   const [wall, user, system] = /^time (.+)$/m.exec(stderr)![1]!.split(" ").map(Number);
   return { wall: wall!, cpu: user! + system!, memory: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024 };
 }

@@ -37,7 +37,7 @@ const nodeClass = karpenter.addEC2NodeClass("default", {
   securityGroupSelectorTerms: byName,
   role: karpenter.nodeRole.roleName,
 });
-karpenter.addNodePool("default", {
+karpenter.addNodePool("spot", {
   template: {
     spec: {
       nodeClassRef: { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name: nodeClass.name },
