@@ -7,9 +7,11 @@ import { transformSync } from "@swc/core";
 import { buildSync } from "esbuild";
 import { bundleLibrary, ENTRY } from "./bundle-library.mjs";
 
+const require = createRequire(import.meta.url);
+
 // An ES import would first scan the compiler's 9 MB for its exports.
 /** @type {typeof import("typescript")} */
-const ts = createRequire(import.meta.url)("typescript");
+const ts = require("typescript");
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const target = resolve(process.argv[2] ?? root);
@@ -138,7 +140,7 @@ bundle("src/commands/preflight/aws/calls");
 // Only `convert` needs a parser and a formatter, and the grammar's package would run an install script.
 bundle("src/commands/convert/tools");
 for (const [from, to] of Object.entries(CONVERT_FILES))
-  cpSync(join(root, "node_modules", from), join(outDir, "src/commands/convert", to));
+  cpSync(require.resolve(from), join(outDir, "src/commands/convert", to));
 cpSync(join(root, "src"), join(outDir, "src"), {
   recursive: true,
   filter: (path) => !path.endsWith(".ts") && path !== SCRIPTS,
