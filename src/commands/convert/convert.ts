@@ -10,7 +10,7 @@ import { writeAll } from "../init/write.js";
 import { isError } from "../migrate/findings.js";
 import { fileLabel } from "../state/json-file.js";
 import { readState, type StateResource } from "../state/state.js";
-import type { Task } from "./attempt.js";
+import type { Task } from "./context.js";
 import { Bridge } from "./bridge.js";
 import { type Configuration, readConfiguration } from "./hcl/configuration.js";
 import { HclParser } from "./hcl/parser.js";

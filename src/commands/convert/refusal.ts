@@ -4,8 +4,6 @@ export class Refusal extends Error {
     reason: string,
     /** The variables whose values might lift it. */
     readonly blockers: readonly string[] = [],
-    /** What has to stay, if that is only a resource that the call would take over. */
-    readonly address?: string,
   ) {
     super(reason);
   }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isError } from "../migrate/findings.js";
 import type { MigrationReport } from "../migrate/plan.js";
-import type { Note } from "./attempt.js";
+import type { Note } from "./context.js";
 import { addressOf, placeOf } from "./hcl/syntax.js";
 import type { Conversion } from "./settle.js";
 

@@ -1,7 +1,8 @@
 // Converts again and again, until the library, the HCL that stays and the old state all accept the result.
 import { type Finding, isError } from "../migrate/findings.js";
 import { stackOf } from "../migrate/stack/stack.js";
-import { Attempt, type Task } from "./attempt.js";
+import { Attempt } from "./attempt.js";
+import type { Task } from "./context.js";
 import { findCycle } from "./cycles.js";
 import { Decisions, keysOf, propsOf } from "./decisions.js";
 import { ownerOf } from "./hcl/syntax.js";

@@ -18,7 +18,7 @@ import * as library from "../../../index.js";
 import { asData } from "../../../migration/hcl-folder.js";
 import { locate } from "../../../terraform/synth/findings.js";
 import type { JsonObject } from "../../state/json.js";
-import type { Task } from "../attempt.js";
+import type { Task } from "../context.js";
 import type { Path } from "../hcl/syntax.js";
 import { HCL_FOLDER } from "../modules/releases.js";
 import type { Member, Opaque, Value } from "../values/value.js";

@@ -284,6 +284,11 @@ export class Remainder {
         "provider.helm",
         "Its blocks, such as kubernetes and set, are now the attributes that version 3 takes.",
       );
+    if ("helm" in objectOf(json.provider))
+      this.note(
+        "provider.helm",
+        "The code's charts and manifests log in with the AWS CLI, and not with your provider blocks. ClusterProviders changes that.",
+      );
     const ours = Object.entries(objectOf(json.provider)).flatMap(([name, blocks]) =>
       itemsOf(blocks).map((block) => [name, textIn(objectOf(block).alias) ?? []].flat().join(".")),
     );
