@@ -598,6 +598,15 @@ test("of other types, one that holds data is an error, and the rest are errors o
   });
 });
 
+test("a NodePool replaces nodes if its content changes, and not if only its layout does", async () => {
+  const pool = (yaml_body: string) =>
+    planOf(updated("kubectl_manifest.p", manifest("NodePool", "p"), { yaml_body }));
+  expect((await review(pool("metadata:\n  name: p\nkind: NodePool\n"))).found).toEqual([]);
+  expect((await review(pool("metadata:\n  name: p\nkind: NodePool\nspec: {}\n"))).found).toEqual([
+    "warning nodes-replaced kubectl_manifest.p",
+  ]);
+});
+
 test("what vanished is an error if creating it again does not bring it back", async () => {
   const addresses = ["aws_eks_cluster.c", "aws_iam_role.r", "local_sensitive_file.kubeconfig"];
   const plan = planOf(...addresses.map((address) => change(address, null, {})));

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { listOf } from "../state/json.js";
 import type { PlannedChange } from "../state/plan.js";
 import { karpenterChanges } from "../../versions/karpenter-changes.js";
 import { isMoving, type PlannedCluster, plannedClusters } from "./clusters.js";
 import { type Finding, warning } from "../findings/finding.js";
 import { changedAttributes, fate } from "./changes.js";
+import { parseDocument } from "./documents.js";
 import type { Inventory } from "./inventory.js";
 import { handsOverToSuccessor } from "./service/capacity.js";
 import { manifestOf } from "./recognise.js";
@@ -44,6 +46,9 @@ function objectChange(change: PlannedChange): Finding[] {
   const kind = manifestOf(change.type, change.before)?.kind;
   if (kind !== "NodePool" && kind !== "EC2NodeClass") return [];
   if (!changedAttributes(change).some((name) => name === "yaml_body" || name === "manifest")) return [];
+  // A move to this library lays the same YAML out anew.
+  const [before, after] = [change.before, change.after].map(({ yaml_body }) => parseDocument(yaml_body));
+  if (before !== undefined && isDeepStrictEqual(before, after)) return [];
   return [
     warning(RULE, change, `This ${kind} changes. Karpenter replaces the nodes that no longer match it.`),
   ];
