@@ -191,6 +191,10 @@ variable "nodes" {
   default = { web = {} }
 }
 variable "public" { default = true }
+variable "owners" {
+  type    = map(any)
+  default = { team = "a", floor = 3 }
+}
 locals {
   # Finance asks for these.
   tags   = { team = "platform" }
@@ -200,6 +204,7 @@ resource "aws_kms_key" "eks" { tags = local.tags }
 resource "aws_iam_role" "cni" { assume_role_policy = jsonencode({ Federated = module.eks.oidc_provider_arn }) }
 ${eks(`# The office reaches it from outside.
   endpoint_public_access  = var.public
+  cluster_tags            = var.owners
   create_kms_key          = false
   encryption_config       = { provider_key_arn = aws_kms_key.eks.arn }
   addons                  = { vpc-cni = { service_account_role_arn = aws_iam_role.cni.arn }, coredns = {}, kube-proxy = {} }

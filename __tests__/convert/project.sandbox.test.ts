@@ -164,7 +164,8 @@ resource "helm_release" "own" {
   const variables = (await converted(ENTANGLED)).hcl.match(/^variable [^]*?^\}/gm) ?? [];
   writeFileSync(join(onlyVariables.directory, "main.tf"), variables.join("\n"));
   await onlyVariables.plan();
-  expect(await onlyVariables.planError({ variables: { nodes: { web: { size: 5 } } } })).toContain(
-    "The value of nodes is written into stack.ts",
-  );
+  const others = { nodes: { web: { size: 5 } }, owners: { team: "b", floor: 3 } };
+  expect(
+    (await onlyVariables.planError({ variables: others })).match(/(?<=The value of )\w+(?= is written)/g),
+  ).toEqual(["nodes", "owners"]);
 });

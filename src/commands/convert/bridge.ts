@@ -162,7 +162,7 @@ export class Bridge {
       .replace(/(?<=[a-z\d])(?=[A-Z])/g, "_")
       .toLowerCase()
       .replace(/[^a-z\d]+/g, "_")
-      .replace(/(?<=^|_)([a-z]+)_\1_/, "$1_")
+
       .replace(/^(?=\d)/, "_");
     const taken = new Set(this.names.values());
     const isTaken = (name: string): boolean =>
@@ -170,7 +170,9 @@ export class Bridge {
       locals.has(name) ||
       declared.has(`variable.${name}`) ||
       jsonFiles.some(({ text }) => text.includes(`"${name}"`));
-    let name = start;
+    // `eks_eks_managed_node_groups` stutters.
+    let name = start.replace(/(?<=^|_)([a-z]+)_\1_/, "$1_");
+    if (isTaken(name)) name = start;
     for (let copy = 2; isTaken(name); copy++) name = `${start}_${copy}`;
     this.names.set(key, name);
     return name;

@@ -64,9 +64,10 @@ export function readOtherFiles(
     .sort();
   const isMentioned = (name: string, text: string): boolean =>
     new RegExp(`["'/\\s]${name.replace(/[^\w-]/g, "\\$&")}["'/\\s\\\\]`).test(text);
-  const takesAll = ANY_FILE.test(mentions);
+  const code = mentions.replace(/^\s*(#|\/\/).*/gm, "");
+  const takesAll = ANY_FILE.test(code);
   for (const name of names)
-    if (isMentioned(name, mentions) || (takesAll && !/^\.|\.(pem|key)$|^kubeconfig|^id_/.test(name)))
+    if (isMentioned(name, code) || (takesAll && !/^\.|\.(pem|key)$|^kubeconfig|^id_/.test(name)))
       copy(name, [root]);
   // A local module may read the root's files, or call its neighbour.
   const nested = [...files]

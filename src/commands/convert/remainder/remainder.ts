@@ -22,8 +22,8 @@ import {
 import { providerName } from "../modules/aws-providers.js";
 import { rangeOf } from "../modules/calls.js";
 import type { Definition } from "../program/printer.js";
-import { asHcl, isEmpty, plainOf } from "../values/value.js";
-import { isComparable, type Variable } from "../values/variables.js";
+import { asHcl, plainOf } from "../values/value.js";
+import { holdsValue, type Variable } from "../values/variables.js";
 import { hasHelm2Syntax, helm3Edits } from "./helm.js";
 import { mergedRequirements, requirementBlocks, requirementsOf } from "./providers.js";
 
@@ -200,15 +200,8 @@ export class Remainder {
 
   /** The code has the variable's value, so another one has to stop the plan. */
   private holdToValue(variable: Variable): void {
-    const { name, block, value } = variable;
-    if (!value || !isComparable(variable)) return;
-    const [reference, wanted] = [`var.${name}`, asHcl(value)];
-    const isCollection = value.kind === "list" || value.kind === "map";
-    const condition = !isCollection
-      ? `${reference} == ${wanted}`
-      : isEmpty(value)
-        ? `length(${reference}) == 0`
-        : `jsonencode(${reference}) == jsonencode(${wanted})`;
+    const [{ name, block }, condition] = [variable, holdsValue(variable)];
+    if (condition === undefined) return;
     const validation = `  validation {\n    condition     = ${condition}\n    error_message = "The value of ${name} is written into stack.ts. Change it there, and then here."\n  }\n`;
     const inside = block.file.text.slice(block.bodyStart + 1, block.end - 1);
     const start = inside.includes("\n")

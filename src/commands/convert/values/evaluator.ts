@@ -176,7 +176,8 @@ export class Evaluator {
     if (of.kind !== "opaque") {
       const part = valueAt(of, step);
       if (!part) throw new Failure(`reads ${JSON.stringify(step)}, which is not there`);
-      return part;
+      const isSecret = of.constant && isSecretName(String(step)) && stringIn(part);
+      return isSecret ? opaque(asHcl(of) + stepsAsHcl([step])) : part;
     }
     const isSubnet = typeof step === "number" && /Subnets$/.test(String(of.member?.path.at(-1)));
     const member = of.member && isSubnet ? { ...of.member, path: [...of.member.path, step] } : undefined;

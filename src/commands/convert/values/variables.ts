@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile } from "../../state/json-file.js";
 import { type Configuration, readSource } from "../hcl/configuration.js";
-import { attributeOf, type Block, type Expression, placeOf, textOf } from "../hcl/syntax.js";
+import { attributeOf, type Block, type Expression, placeOf, stringOf, textOf } from "../hcl/syntax.js";
 import { Restart } from "../refusal.js";
 import { applyFunction } from "./functions.js";
 import {
@@ -16,7 +16,6 @@ import {
   NULL,
   opaque,
   plainOf,
-  scalar,
   type Value,
   valueAt,
 } from "./value.js";
@@ -143,10 +142,13 @@ export class Variables {
 
   read(name: string): Value {
     const variable = this.all.get(name);
-    const constant = { address: `var.${name}`, comments: variable?.block.comments };
+    const constant = {
+      address: `var.${name}`,
+      comments: { above: (variable && stringOf(variable.block, "description"))?.trim().split("\n") ?? [] },
+    };
     const value = variable?.isSecret ? undefined : variable?.value;
     if (!variable || !value || (fitsToken(value) && !this.fixed.has(name)))
-      return { ...opaque(constant.address, [name]), constant };
+      return opaque(constant.address, [name]);
     this.written.add(variable);
     return { ...value, constant };
   }
@@ -170,8 +172,17 @@ function fitsToken(value: Value): boolean {
   return value.kind === "scalar" && typeof value.value !== "boolean";
 }
 
-/** Whether Terraform gives the variable exactly the value that `conformed` does. It unifies `any`, and sorts sets. */
-export function isComparable({ block, value = scalar(null) }: Variable): boolean {
+/** A condition that holds while the variable has its present value. Sets of other things than text have no known order. */
+export function holdsValue({ name, block, value }: Variable): string | undefined {
+  if (!value) return undefined;
+  const reference = `var.${name}`;
+  if (value.kind !== "list" && value.kind !== "map") return `${reference} == ${asHcl(value)}`;
+  if (isEmpty(value)) return `length(${reference}) == 0`;
   const type = attributeOf(block, "type");
-  return isEmpty(value) || !type || !/\(\s*any\s*\)|set\((?!string)/.test(textOf(type.value));
+  if (type && /set\((?!string)/.test(textOf(type.value))) return undefined;
+  // In a collection of `any`, Terraform may turn numbers into text.
+  const isLoose = type && /\(\s*any\s*\)/.test(textOf(type.value));
+  const encoded = (source: string): string =>
+    isLoose ? `replace(jsonencode(${source}), "\\"", "")` : `jsonencode(${source})`;
+  return `${encoded(reference)} == ${encoded(asHcl(value))}`;
 }
