@@ -61,6 +61,15 @@ describe("variables", () => {
     expect(existsSync(out)).toBe(false);
   });
 
+  test("are not taken from a file that is for another configuration", async () => {
+    const { stderr } = await runConvert(
+      { "main.tf": main, "../x.tfvars": "other = 1" },
+      "--var-file",
+      "@/x.tfvars",
+    );
+    expect(stderr).toContain("sets other, and the configuration has no such variable");
+  });
+
   test("stay variables where they can, and are held to their value where they cannot", async () => {
     const files = {
       "main.tf": main,

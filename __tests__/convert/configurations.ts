@@ -204,6 +204,7 @@ resource "aws_kms_key" "eks" { tags = local.tags }
 resource "aws_iam_role" "cni" { assume_role_policy = jsonencode({ Federated = module.eks.oidc_provider_arn }) }
 ${eks(`# The office reaches it from outside.
   endpoint_public_access  = var.public
+  enable_cluster_creator_admin_permissions = true
   cluster_tags            = var.owners
   create_kms_key          = false
   encryption_config       = { provider_key_arn = aws_kms_key.eks.arn }

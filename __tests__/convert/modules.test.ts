@@ -159,6 +159,19 @@ describe("Karpenter", () => {
     ]);
   });
 
+  test("leaves the manifests in HCL if there are two clusters, each with its provider", async () => {
+    const second = eks("providers = { aws = aws.west }").replace('"eks"', '"west"');
+    const provider = 'provider "aws" {\n  alias  = "west"\n  region = "us-west-2"\n}\n';
+    const { all, hcl, json } = await converted({
+      "main.tf": provider + eks() + second + KARPENTER,
+      ...NODE_CLASS,
+    });
+    expect(all("aws_eks_cluster").map((cluster) => cluster.provider)).toEqual([undefined, "aws.west"]);
+    expect(json.provider.aws).toContainEqual({ alias: "west", region: "us-west-2" });
+    expect([all("helm_release").length, all("kubectl_manifest").length]).toEqual([1, 0]);
+    expect(hcl).toContain("depends_on = [local.helm_release_autoscaler]");
+  });
+
   test("leaves its release in HCL beside a module that may need the Helm provider 2", async () => {
     const other = 'module "mesh" { source = "example/mesh/helm" }\n';
     const { all, hcl, differences } = await converted({

@@ -160,6 +160,8 @@ resource "helm_release" "own" {
   const terraform = workspace(json);
   cpSync(join(out, "hcl"), terraform.directory, { recursive: true });
   await terraform.validate();
+  const graph = (await terraform.run(["graph", "-type=plan"])).stdout;
+  expect(graph).toMatch(/local\.eks_cluster_endpoint \(expand\)" -> "[^"]*aws_eks_access_policy_association/);
   const onlyVariables = workspace({});
   const variables = (await converted(ENTANGLED)).hcl.match(/^variable [^]*?^\}/gm) ?? [];
   writeFileSync(join(onlyVariables.directory, "main.tf"), variables.join("\n"));

@@ -13,7 +13,7 @@ import {
 import { addCustomSynthesis } from "cdktf/lib/synthesize/synthesizer.js";
 import { Construct, type IConstruct } from "constructs";
 import { addressOf, logicalId } from "../terraform/address.js";
-import { Expression } from "../terraform/expressions/expression.js";
+import { Expression, tf } from "../terraform/expressions/expression.js";
 import { literals } from "../terraform/expressions/literal.js";
 import { isPlainObject } from "../terraform/expressions/tokens.js";
 import { error } from "../terraform/problem.js";
@@ -102,6 +102,11 @@ export class HclFolder extends Construct {
     const references = (): IResolvable[] =>
       constructs.flatMap(dependables).map((resource) => this.value(addressOf(resource) ?? "null"));
     return Lazy.anyValue({ produce: references });
+  }
+
+  /** A value for `provide` that the HCL gets only once these resources exist, alone or in lists and maps. */
+  after(value: string, ...resources: unknown[]): IResolvable {
+    return tf`[${value}, ${asData(resources)}][0]`;
   }
 
   /** One token for each reference, so that the library sees when two props have the same value. */

@@ -70,6 +70,9 @@ export function instanceOf(context: Context, call: Convertible, { id, scope }: K
     isOnlyOfItsKind:
       context.instancesOf(call).length === 1 &&
       context.task.calls.filter((each) => each.converter === converter).length === 1,
+    hasOneCluster:
+      context.task.calls.filter((each) => each.converter?.isCluster).length === 1 &&
+      context.declarations.filter(({ className }) => className === "EksCluster").length === 1,
     allows: (range) => intersects(call.range ?? "*", range),
     stateHas: (resource) =>
       context.task.state?.some(

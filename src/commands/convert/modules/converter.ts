@@ -24,6 +24,7 @@ export interface Instance {
   readonly partition: string;
   /** Why the code cannot install charts, if it cannot. */
   readonly chartObstacle?: string;
+  readonly hasOneCluster: boolean;
   /** True unless another call or instance has the same module. */
   readonly isOnlyOfItsKind: boolean;
   /** Whether the call allows a version in this npm range. */

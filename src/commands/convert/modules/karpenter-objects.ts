@@ -33,6 +33,8 @@ interface KarpenterManifest {
 
 /** Takes over the objects of the configuration's only Karpenter, which has the id `karpenter`. */
 export function declareObjects(instance: Instance, karpenter: string): Declaration[] {
+  // With several clusters, only a manifest's provider knows whose it is.
+  if (!instance.hasOneCluster) return [];
   const resources = [...instance.configuration.declared.values()].filter((block) =>
     addressOf(block).startsWith("kubectl_manifest."),
   );

@@ -1,6 +1,6 @@
 import type { Provision } from "../bridge.js";
 import { HCL_FOLDER } from "../modules/releases.js";
-import { holesIn } from "../values/value.js";
+import { holesIn, type Member, valueAt } from "../values/value.js";
 import { constructsOf, type Declaration } from "./declaration.js";
 import { commentLines, type Definition, keyOf, Printer, quoted } from "./printer.js";
 
@@ -108,8 +108,21 @@ export class StackFile {
       }\n`;
   }
 
+  /** The module gives out its endpoint after the access entries, so that the HCL's providers can log in. */
+  private needsAccess({ construct, path }: Member): boolean {
+    const props = this.declarations.find(({ id }) => id === construct)?.props;
+    return (
+      path[0] === "clusterEndpoint" &&
+      ["accessEntries", "enableClusterCreatorAdminPermissions"].some((prop) => valueAt(props, prop))
+    );
+  }
+
   private provision(provision: Provision): string {
     const variable = (construct: string): string => this.printer.member({ construct, path: [] }, "?");
+    if (provision.kind === "member" && this.needsAccess(provision.member)) {
+      const cluster = variable(provision.member.construct);
+      return `hcl.after(${cluster}.clusterEndpoint, ${cluster}.accessEntries, ${cluster}.accessPolicyAssociations)`;
+    }
     if (provision.kind === "member")
       return this.declarations.some(({ id }) => id === provision.member.construct)
         ? this.printer.member(provision.member, "?")

@@ -63,6 +63,18 @@ export function readVariables(
     return attributes.map(({ name, value }) => [name, { value: constant(value), source: textOf(value) }]);
   };
   const values = new Map([...automatic, ...files].flatMap(read));
+  // Terraform passes over an unknown name too, and a file that is given by hand is more likely to be the wrong one.
+  for (const path of files) {
+    const names = read(path).map(([name]) => name);
+    if (
+      names.length > 0 &&
+      configuration.jsonFiles.length === 0 &&
+      !names.some((name) => declared.has(`variable.${name}`))
+    )
+      throw new Error(
+        `--var-file ${path} sets ${names.slice(0, 5).join(", ")}, and the configuration has no such variable.`,
+      );
+  }
   const variables = [...declared.values()].filter(({ type }) => type === "variable");
   return new Map(
     variables.map((block) => {
