@@ -174,6 +174,7 @@ module "servers" {
   enable_ccm   = true
   block_device_mappings = { size = "50", encrypted = "true" }
 }
+output "nodes_group" { value = module.servers.cluster_data.cluster_sg }
 module "workers" {
   source       = "github.com/ranchergovernment/rke2-aws-tf//modules/agent-nodepool"
   name         = "workers"

@@ -271,7 +271,13 @@ describe("a call stays as it is, with the reason", () => {
       `variable "v6" {}\n${vpc("enable_ipv6 = var.v6")}`,
       /var\.v6: give a default, or --var-file/,
     ],
-    ["a count of zero", "module.network", vpc("count = 0"), /no instance/],
+    ["a count of zero", "module.network", vpc("count = 0"), /switched off/],
+    [
+      "data that only its own pools can read",
+      "module.servers",
+      `${RKE2}output "x" { value = module.servers.cluster_data.token }`,
+      /reads its cluster_data/,
+    ],
     ["an old version", "module.eks", eks("", 18), /19, 20, 21/],
     [
       "a retired input",
@@ -289,6 +295,12 @@ describe("a call stays as it is, with the reason", () => {
     const { whyStayed, hcl } = await converted(main);
     expect(whyStayed(address)).toMatch(reason);
     expect(hcl).toContain(`module "${address.split(".")[1]}" {`);
+  });
+
+  test("but is commented out if it is off and would only stop the library's AWS provider", async () => {
+    const { hcl, all } = await converted(eks("", 20) + eks("create = false", 20).replace('"eks"', '"spare"'));
+    expect(all("aws_eks_cluster")).toHaveLength(1);
+    expect(hcl).toMatch(/^# module "spare"/m);
   });
 
   test("and so do all others, if it cannot run on the library's AWS provider", async () => {

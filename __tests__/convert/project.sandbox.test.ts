@@ -71,6 +71,8 @@ const LEFT = [
   '"%{ for name in var.unknown }${name},%{ endfor }"',
   "jsonencode({ a = var.unknown[*] })",
   '[for n in [1] : <<-EOT\n  %{ if var.unknown[0] == "a" }${n}%{ endif }\n  EOT\n]',
+  "tolist(toset(var.unknown))[0]",
+  "nonsensitive(sensitive(var.unknown[0]))",
   "tostring(12345678901234567890)",
 ];
 

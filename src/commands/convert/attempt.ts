@@ -7,9 +7,9 @@ import { type Decisions } from "./decisions.js";
 import { addressOf, type Block, placeOf } from "./hcl/syntax.js";
 import { AwsProviders } from "./modules/aws-providers.js";
 import type { ModuleCall } from "./modules/calls.js";
-import { chartObstacle, needsAwsProvider5 } from "./obstacles.js";
+import { chartObstacle, isReferredTo, needsAwsProvider5 } from "./obstacles.js";
 import { type Declaration, rankOf } from "./program/declaration.js";
-import { Refusal, Restart } from "./refusal.js";
+import { Refusal, Restart, SWITCHED_OFF } from "./refusal.js";
 import { Evaluator } from "./values/evaluator.js";
 import { Failure } from "./values/functions.js";
 import { ONLY_TERRAFORM } from "./values/value.js";
@@ -21,6 +21,8 @@ export class Attempt implements Context {
   readonly evaluator: Evaluator;
   readonly providers: AwsProviders;
   readonly converted: readonly Convertible[];
+  /** The calls that create nothing, and would stop the AWS provider 6 from loading. */
+  readonly idle: readonly ModuleCall[];
   declarations: Declaration[] = [];
   readonly notes: Note[] = [];
   readonly addedHcl: string[] = [];
@@ -38,7 +40,13 @@ export class Attempt implements Context {
     this.providers = new AwsProviders(configuration, this.evaluator);
     this.converted = calls.filter((call): call is Convertible => !decisions.kept.has(call.address));
     const kept = calls.filter(({ address }) => decisions.kept.has(address));
-    const old = needsAwsProvider5(kept);
+    this.idle = kept.filter(
+      (call) =>
+        needsAwsProvider5(call) &&
+        decisions.kept.get(call.address) === SWITCHED_OFF &&
+        !isReferredTo(configuration, call),
+    );
+    const old = kept.find((call) => needsAwsProvider5(call) && !this.idle.includes(call));
     const [first] = this.converted;
     if (old && first)
       this.keep(

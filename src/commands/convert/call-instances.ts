@@ -4,7 +4,7 @@ import type { Provision } from "./bridge.js";
 import type { Context, Convertible, Keyed } from "./context.js";
 import { attributeOf, type Path, stepsAsHcl } from "./hcl/syntax.js";
 import { knownData, unknownValue } from "./modules/inputs.js";
-import { Refusal } from "./refusal.js";
+import { Refusal, SWITCHED_OFF } from "./refusal.js";
 import { elementsOf } from "./values/functions.js";
 import { embedded, fromPlain, plainOf } from "./values/value.js";
 
@@ -12,7 +12,7 @@ const MAX_INSTANCES = 200;
 
 export function expand(context: Context, call: Convertible): Keyed[] {
   const instances = instancesIn(context, call);
-  if (instances.length === 0) throw new Refusal("It has no instance with the present values.");
+  if (instances.length === 0) throw new Refusal(SWITCHED_OFF);
   if (instances.length > MAX_INSTANCES) throw new Refusal(`It has over ${MAX_INSTANCES} instances.`);
   return instances;
 }

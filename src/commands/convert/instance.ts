@@ -133,7 +133,7 @@ function decided(context: Context, address: string, id: string, translated: MapV
     props = withValueAt(props, keysOf(prop), { ...fromPlain(plain), isDefault: true }) ?? props;
     context.notes.push({
       address,
-      message: `${prop} is ${JSON.stringify(plain)}, to keep what the state has.`,
+      message: `${prop} of ${id} is ${JSON.stringify(plain)}, to keep what the state has.`,
     });
   }
   for (const [prop, cause] of dropped) {

@@ -29,10 +29,16 @@ function mayUseHelm(folder: string): boolean {
   return texts.some((text) => /"helm_release"|blueprints-addon|^\s*source\s*=\s*"\.\.?\//m.test(text));
 }
 
-/** A call that stays and cannot run on the AWS provider 6, with which nothing can be converted. */
-export function needsAwsProvider5(kept: readonly ModuleCall[]): ModuleCall | undefined {
-  return kept.find(
-    ({ converter, major = 0 }) =>
-      /^terraform-aws-eks($|.*node-group$)/.test(converter?.name ?? "") && major < 21,
+export function needsAwsProvider5({ converter, major = 0 }: ModuleCall): boolean {
+  return /^terraform-aws-eks($|.*node-group$)/.test(converter?.name ?? "") && major < 21;
+}
+
+/** Whether anything but its own block may refer to a call. */
+export function isReferredTo({ files, jsonFiles }: Configuration, { address }: ModuleCall): boolean {
+  return [...files, ...jsonFiles].some(({ text }) =>
+    text
+      .split(address)
+      .slice(1)
+      .some((rest) => !/^[\w-]/.test(rest)),
   );
 }

@@ -11,3 +11,5 @@ export class Refusal extends Error {
 
 /** A decision has changed, so the conversion starts again. */
 export class Restart extends Error {}
+
+export const SWITCHED_OFF = "It is switched off with the present values.";

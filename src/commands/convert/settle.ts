@@ -87,6 +87,10 @@ function convertOnce(attempt: Attempt): Conversion {
         `The configuration reads ${provision.output}, for which the construct has no field.`,
       );
   }
+  // Its fields are not the module's, so only a construct can take it.
+  for (const provision of remainder.provisions.values())
+    if ("member" in provision && provision.member.path[0] === "clusterData")
+      attempt.keep(provision.owner, "HCL that stays reads its cluster_data.");
   breakCycle(attempt, trial, findCycle(trial, declarations, remainder));
   const migration = state && declarations.length > 0 ? migrationFor(attempt, declarations, state) : undefined;
   if (migration) answerFindings(attempt, migration);

@@ -1,7 +1,7 @@
 // The aws-auth ConfigMap, which version 19 of the EKS module managed and version 20 has a submodule for.
 import { SHAPES } from "../../../kubernetes/shapes.generated.js";
 import { constructValue, type Declaration } from "../program/declaration.js";
-import { Refusal } from "../refusal.js";
+import { Refusal, SWITCHED_OFF } from "../refusal.js";
 import { applyFunction } from "../values/functions.js";
 import { asHcl, embedded, fromPlain, isEmpty, list, map, opaque, type Value } from "../values/value.js";
 import { type Converter, type Instance, moduleSource } from "./converter.js";
@@ -106,7 +106,7 @@ export const AWS_AUTH: Converter = {
   convert(instance) {
     const { inputs } = instance;
     const rows = takeAwsAuth(inputs, true);
-    if (!inputs.takeFlag("create", true) || !rows) throw new Refusal("It is switched off.");
+    if (!inputs.takeFlag("create", true) || !rows) throw new Refusal(SWITCHED_OFF);
     // It names no cluster, and writes wherever its provider leads.
     const { member } = instance.clusterOf("Its kubernetes provider", undefined).value;
     return declareAwsAuth(instance, rows, member?.construct ?? "");

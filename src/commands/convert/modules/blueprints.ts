@@ -127,9 +127,10 @@ function rewriteChart(instance: Instance, own: Inputs, name: string, isGitOps: b
     instance.note(`${name}.version is left out, since the module reads only chart_version.`);
   if (!own.has("chart_version") && !own.has("version")) {
     own.setDefault("chart_version", CHART_VERSIONS[name]);
-    instance.note(
-      `${name} had no chart_version, and gets the module's default. Check that ${CHART_VERSIONS[name]} is what runs, or give --state.`,
-    );
+    if (instance.stateHas("helm_release.this[0]") === undefined)
+      instance.note(
+        `${name} had no chart_version, and gets the module's default. Check that ${CHART_VERSIONS[name]} is what runs, or give --state.`,
+      );
   }
   if (!isGitOps) own.setDefault("wait", false);
   own.setDefault("identity", "irsa");

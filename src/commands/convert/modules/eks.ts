@@ -1,5 +1,5 @@
 import { SHAPES } from "../../../eks/shapes.generated.js";
-import { Refusal } from "../refusal.js";
+import { Refusal, SWITCHED_OFF } from "../refusal.js";
 import { isEmpty, isNull, partsOf, scalar, stringIn, valueAt } from "../values/value.js";
 import { configMapYaml, declareAwsAuth, takeAwsAuth } from "./aws-auth.js";
 import { type Converter, type Instance, managedPolicy, moduleSource } from "./converter.js";
@@ -26,7 +26,7 @@ export const EKS: Converter = {
   convert(instance) {
     const { inputs, major, id } = instance;
     if (![inputs.takeFlag("create", true), inputs.takeFlag("putin_khuylo", true)].every(Boolean))
-      throw new Refusal("It is switched off.");
+      throw new Refusal(SWITCHED_OFF);
     if (major < 21)
       inputs.rename((key) =>
         /^cluster_(tags|version)$/.test(key) ? key : key.replace(/^(create_|attach_)?cluster_/, "$1"),
@@ -145,7 +145,7 @@ function plainModule(
     source: moduleSource("terraform-aws-modules", "eks", submodule),
     majors,
     convert(instance) {
-      if (!instance.inputs.takeFlag("create", true)) throw new Refusal("It is switched off.");
+      if (!instance.inputs.takeFlag("create", true)) throw new Refusal(SWITCHED_OFF);
       prepare?.(instance);
       return [instance.declare(className, instance.inputs, { shapes: SHAPES })];
     },

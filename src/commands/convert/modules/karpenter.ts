@@ -2,7 +2,7 @@
 import { SHAPES } from "../../../karpenter/shapes.generated.js";
 import { addressOf, type Block, stringOf } from "../hcl/syntax.js";
 import type { Declaration } from "../program/declaration.js";
-import { Refusal } from "../refusal.js";
+import { Refusal, SWITCHED_OFF } from "../refusal.js";
 import {
   isEmpty,
   list,
@@ -32,7 +32,7 @@ export const KARPENTER: Converter = {
   majors: EKS_MAJORS,
   convert(instance) {
     const { inputs, major, id } = instance;
-    if (!inputs.takeFlag("create", true)) throw new Refusal("It is switched off.");
+    if (!inputs.takeFlag("create", true)) throw new Refusal(SWITCHED_OFF);
     const release = releaseOf(instance, "karpenter");
     const clusterName = takeCluster(instance).name;
     if (major === 19) rewriteVersion19(instance, clusterName);

@@ -1,6 +1,6 @@
 // Node groups and Fargate profiles, inside the EKS module's maps and as its submodules.
 import { SHAPES } from "../../../eks/shapes.generated.js";
-import { Refusal } from "../refusal.js";
+import { Refusal, SWITCHED_OFF } from "../refusal.js";
 import { fromPlain, embedded, plainOf, scalar } from "../values/value.js";
 import { type ConvertedCluster, type Converter, type Instance, moduleSource } from "./converter.js";
 import { type Inputs, knownData } from "./inputs.js";
@@ -143,7 +143,7 @@ function groupModule(
     majors: EKS_MAJORS,
     convert(instance) {
       const { inputs, major } = instance;
-      if (!rewrite(inputs, instance)) throw new Refusal("It is switched off.");
+      if (!rewrite(inputs, instance)) throw new Refusal(SWITCHED_OFF);
       takeCluster(instance);
       if (
         className !== "FargateProfile" &&

@@ -20,6 +20,13 @@ export const RKE2: Converter = {
   source: new RegExp(`${REPOSITORY}$`),
   majors: [1, 2],
   isCluster: true,
+  keepsFieldNames: () => true,
+  output([name, key], id) {
+    const field = { name: "clusterName", cluster_sg: "clusterSg", server_url: "serverUrl" }[String(key)];
+    return name === "cluster_data" && field
+      ? { member: { construct: id, path: [field] }, used: 2 }
+      : undefined;
+  },
   convert(instance) {
     const { inputs } = instance;
     writeOldDefaults(instance, 3);

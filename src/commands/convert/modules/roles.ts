@@ -1,7 +1,7 @@
 // The modules that give one service account a role.
 import { SHAPES } from "../../../kubernetes/shapes.generated.js";
 import type { Declaration } from "../program/declaration.js";
-import { Refusal } from "../refusal.js";
+import { Refusal, SWITCHED_OFF } from "../refusal.js";
 import { list, map, scalar, stringIn, text, type Value } from "../values/value.js";
 import { type Converter, type Instance, moduleSource } from "./converter.js";
 import { Inputs, knownItems, unknownValue } from "./inputs.js";
@@ -20,7 +20,7 @@ function theOnly(label: string, value: Value | undefined): Value {
 /** The modules' own policies have no counterpart here, where each add-on brings its own. */
 function refuseOwnPolicies(inputs: Inputs): void {
   if (![inputs.takeFlag("create", true), inputs.takeFlag("create_role", true)].every(Boolean))
-    throw new Refusal("It is switched off.");
+    throw new Refusal(SWITCHED_OFF);
   for (const key of inputs.keys.filter((each) => each.startsWith("attach_")))
     if (inputs.takeFlag(key, false))
       throw new Refusal(`${key} attaches a policy that the module writes, which no prop gives.`);

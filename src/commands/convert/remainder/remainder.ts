@@ -109,7 +109,7 @@ export class Remainder {
       given === undefined || isSecret ? [] : [`${name} = ${given}\n`],
     );
     const result = new Map(
-      rewritten.filter(([, text]) => /^\s*[a-z]/m.test(text.replace(/\/\*[^]*?\*\//g, ""))),
+      rewritten.filter(([, text]) => /^\s*(# module )?[a-z"]/m.test(text.replace(/\/\*[^]*?\*\//g, ""))),
     );
     const additions = {
       [ADDED_FILE]: added.join("\n"),
@@ -134,6 +134,13 @@ export class Remainder {
     const { bridge, task, declarations } = this.attempt;
     const address = addressOf(block);
     if (bridge.takeovers.has(address)) return this.edit(block, [removal(block)]);
+    if (declarations.length > 0 && this.attempt.idle.some((call) => call.block === block)) {
+      this.note(
+        address,
+        "It is commented out, since it creates nothing and cannot run on the AWS provider 6.",
+      );
+      return this.edit(block, [replacement(block, textOf(block).replace(/^/gm, "# "))]);
+    }
     if (["locals", "terraform", "variable", "removed"].includes(block.type)) return;
     if (block.type === "moved" || block.type === "import") {
       const to = attributeOf(block, "to");

@@ -49,8 +49,8 @@ export function elementsOf(value: Value | undefined): [key: Value, value: Value]
 const itemsOf = (value: Value | undefined): Value[] | undefined => elementsOf(value)?.map(([, item]) => item);
 const listOf = (items: readonly Value[] | undefined): Value | undefined => items && list(items);
 const numberOf = (value: Value | undefined): number => Number(plainOf(value) ?? NaN);
-const same = (value: Value | undefined): Value | undefined => value;
 const isUnknown = (value: Value): boolean => value.kind === "opaque";
+const unlessUnknown = (value: Value): Value | undefined => (isUnknown(value) ? undefined : value);
 
 function flattened(value: Value): Value[] | undefined {
   // A field of a construct or an id is no list, but any other unknown may be one.
@@ -66,10 +66,11 @@ export function merged(maps: readonly MapValue[]): MapValue {
 
 /** These need only the outline of their arguments, so parts may be unknown. Undefined means that too much is. */
 const STRUCTURAL: Readonly<Record<string, (...args: Value[]) => Value | undefined>> = {
-  "()": same,
-  tomap: same,
-  nonsensitive: same,
-  tolist: (value) => (value.kind === "list" ? { ...value, isSet: false } : value),
+  "()": (value) => value,
+  tomap: unlessUnknown,
+  nonsensitive: unlessUnknown,
+  tolist: (value) =>
+    value.kind === "list" ? { ...value, isSet: false, constant: undefined } : unlessUnknown(value),
   jsonencode: (content) => ({ kind: "encoded", format: "json", content }),
   yamlencode: (content) => ({ kind: "encoded", format: "yaml", content }),
   merge(...args) {
