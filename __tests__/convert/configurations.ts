@@ -202,14 +202,17 @@ locals {
   groups = { for name, node in var.nodes : name => { desired_size = node.size, capacity_type = node.spot ? "SPOT" : "ON_DEMAND" } }
 }
 resource "aws_kms_key" "eks" { tags = local.tags }
-resource "aws_iam_role" "cni" { assume_role_policy = jsonencode({ Federated = module.eks.oidc_provider_arn }) }
+resource "aws_iam_role" "addon" {
+  for_each           = toset(["cni"])
+  assume_role_policy = jsonencode({ Federated = module.eks.oidc_provider_arn })
+}
 ${eks(`# The office reaches it from outside.
   endpoint_public_access  = var.public
   enable_cluster_creator_admin_permissions = true
   cluster_tags            = var.owners
   create_kms_key          = false
   encryption_config       = { provider_key_arn = aws_kms_key.eks.arn }
-  addons                  = { vpc-cni = { service_account_role_arn = aws_iam_role.cni.arn }, coredns = {}, kube-proxy = {} }
+  addons                  = { vpc-cni = { service_account_role_arn = aws_iam_role.addon["cni"].arn }, coredns = {}, kube-proxy = {} }
   eks_managed_node_groups = local.groups
   tags                    = merge(local.tags, { tier = 1 }) # for the bill`)}
 resource "terraform_data" "after" { depends_on = [module.eks] }

@@ -89,6 +89,11 @@ describe("terraform-aws-eks", () => {
       '[{ rolearn = "arn:aws:iam::111122223333:role/ops", username = "ops", groups = ["ops"] }]',
     );
     expect(JSON.stringify(known.json.locals)).toContain('"rolearn":"arn:aws:iam::111122223333:role/ops"');
+    const refused = await withRows('[{ rolearn = "typo", username = "ops" }]');
+    expect([refused.all("aws_eks_cluster").length, refused.hcl]).toEqual([
+      1,
+      expect.stringContaining('rolearn = "typo"'),
+    ]);
     const unknown = await withRows("data.terraform_remote_state.teams.outputs.rows");
     expect(unknown.code).not.toContain("AwsAuth");
     expect(unknown.hcl).toMatch(

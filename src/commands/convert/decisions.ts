@@ -10,7 +10,7 @@ export class Decisions {
   readonly takenOver = new Map<string, Member>();
   /** The calls whose own names would give a resource an address that the HCL has. */
   readonly renamed = new Set<string>();
-  /** The manifests that the typed methods have refused. */
+  /** The manifests that the typed methods have refused, and the calls whose rows `AwsAuth` has. */
   readonly raw = new Set<string>();
   /** By construct and then by prop: those that have no effect, each with the library's words. */
   readonly dropped = new Map<string, Map<string, string>>();

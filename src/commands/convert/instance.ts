@@ -113,7 +113,7 @@ export function instanceOf(context: Context, call: Convertible, { id, scope }: K
       return attribute && context.evaluator.evaluate(attribute.value);
     },
     mentions: (expression, text) => mentions(context, expression, text),
-    isRaw: (resource) => context.decisions.raw.has(addressOf(resource)),
+    isRaw: (other) => context.decisions.raw.has(other),
     dependenciesOf: (resource) => dependenciesOf(context, resource, address),
     takeOver: (resource, member) => {
       if (context.decisions.takenOver.has(addressOf(resource))) return;

@@ -149,7 +149,9 @@ function answerProblems(attempt: Attempt, problems: readonly TrialProblem[]): ne
   const { declaration, prop, cause, fix } = problems.toSorted(
     (a, b) => rankOf(b.declaration) - rankOf(a.declaration),
   )[0] as TrialProblem;
-  if (declaration.method && declaration.method.name !== "addManifest") {
+  const hasRawForm =
+    declaration.className === "AwsAuth" || (declaration.method && declaration.method.name !== "addManifest");
+  if (hasRawForm && !decisions.raw.has(declaration.owner)) {
     decisions.raw.add(declaration.owner);
     throw new Restart();
   }

@@ -50,7 +50,7 @@ export function declareAwsAuth(instance: Instance, rows: Inputs, cluster: string
     value?.kind !== "opaque" && (value?.kind !== "list" || value.items.every(({ kind }) => kind === "map"));
   const lists = [rows.get("aws_auth_roles"), rows.get("aws_auth_users")];
   for (const value of lists.filter((each) => !isKnown(each))) instance.fix(value);
-  if (!lists.every(isKnown) && cluster === instance.id) {
+  if ((!lists.every(isKnown) || instance.isRaw(instance.address)) && cluster === instance.id) {
     writeConfigMap(instance, rows);
     return [];
   }
@@ -71,7 +71,7 @@ function writeConfigMap(instance: Instance, rows: Inputs): void {
     rolesOf("self_managed_node_groups"),
     ...(isEmpty(rows.get(NODE_ROLES)) ? [] : [given(NODE_ROLES)]),
   ];
-  instance.addHcl(`# The rows come from values that only Terraform knows, so no AwsAuth can hold them.
+  instance.addHcl(`# An AwsAuth cannot hold these rows.
 resource "kubernetes_config_map_v1_data" "${instance.id}_aws_auth" {
 ${instance.providerOf("kubernetes") ? `  provider = ${instance.providerOf("kubernetes")}\n` : ""}  force = true
 
@@ -95,7 +95,7 @@ ${instance.providerOf("kubernetes") ? `  provider = ${instance.providerOf("kuber
 }
 `);
   instance.note(
-    "The aws-auth ConfigMap is written by a resource in hcl/converted.tf, since only Terraform knows its rows.",
+    "The aws-auth ConfigMap is written by a resource in hcl/converted.tf, since an AwsAuth refuses its rows or only Terraform knows them.",
   );
 }
 

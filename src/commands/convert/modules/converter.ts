@@ -57,8 +57,8 @@ export interface Instance {
   valueOf(resource: Block, attribute: string): Value | undefined;
   /** Whether an expression, or a local or a file that it reads, has this text. */
   mentions(expression: Expression, text: string): boolean;
-  /** Whether the typed methods have refused this manifest. */
-  isRaw(resource: Block): boolean;
+  /** Whether the library has refused this manifest's typed form, or this call's aws-auth rows. */
+  isRaw(address: string): boolean;
   /** The `dependsOn` for a resource that the code takes over. */
   dependenciesOf(resource: Block): Value[];
   /** Takes a resource out of the HCL, where references to it then lead to `member`. */

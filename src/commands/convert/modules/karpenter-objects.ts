@@ -60,7 +60,12 @@ export function declareObjects(instance: Instance, karpenter: string): Declarati
     };
     const spec = forTypedMethod(valueAt(manifest, "spec") ?? list([]));
     const className = stringIn(valueAt(spec, "template", "spec", "nodeClassRef", "name"));
-    if (spec.kind === "map" && isEmpty(options) && fitsMethod(object) && !instance.isRaw(resource)) {
+    if (
+      spec.kind === "map" &&
+      isEmpty(options) &&
+      fitsMethod(object) &&
+      !instance.isRaw(addressOf(resource))
+    ) {
       if (isClass(object))
         return {
           ...common,

@@ -114,12 +114,12 @@ export class Evaluator {
         return isWrapper ? inner(only) : text(this.parts(expression.parts, scope));
       }
       case "step":
-        return this.step(inner(expression.of), inner(expression.key));
+        return this.step(inner(expression.of), expression.key, scope);
       case "splat": {
-        const [of, keys] = [inner(expression.of), expression.keys.map(inner)];
+        const [of, { keys }] = [inner(expression.of), expression];
         if (of.kind === "opaque") throw new Undecided(of);
         const items = of.kind === "list" ? of.items : isNull(of) ? [] : [of];
-        return list(items.map((item) => keys.reduce((value, key) => this.step(value, key), item)));
+        return list(items.map((item) => keys.reduce((value, key) => this.step(value, key, scope), item)));
       }
       case "list":
         return list(expression.items.map((item) => ({ ...inner(item), comments: item.comments })));
@@ -168,7 +168,8 @@ export class Evaluator {
     return named;
   }
 
-  private step(of: Value, key: Value): Value {
+  private step(of: Value, keyExpression: Expression, scope: Scope): Value {
+    const key = this.evaluate(keyExpression, scope);
     const name = plainOf(key);
     if (name === undefined || (of.kind === "map" && hasUnknownKeys(of)))
       return opaque(`${asHcl(of)}[${asHcl(key)}]`, blockersOf(name === undefined ? key : of));
@@ -182,7 +183,9 @@ export class Evaluator {
     const isSubnet = typeof step === "number" && /Subnets$/.test(String(of.member?.path.at(-1)));
     const member = of.member && isSubnet ? { ...of.member, path: [...of.member.path, step] } : undefined;
     const whole = /^[\w-]+$/.test(of.source) ? of.source : asHcl(of);
-    return { ...opaque(whole + stepsAsHcl([step]), of.blockers), member };
+    // An instance of a resource takes only an index, and its attribute only a dot.
+    const written = textOf(keyExpression).startsWith(".") ? stepsAsHcl([step]) : `[${asHcl(scalar(step))}]`;
+    return { ...opaque(whole + written, of.blockers), member };
   }
 
   private key(expression: Expression, scope: Scope): Value {
