@@ -5,7 +5,7 @@ import { checkPattern, checkRange, checkSize } from "../../src/terraform/props/l
 import { Moves } from "../../src/terraform/moves.js";
 import { Site } from "../../src/terraform/site.js";
 import { workspace } from "../sandbox/index.js";
-import { newApp, variable } from "../support/synth.js";
+import { newApp, synthJson, variable } from "../support/synth.js";
 
 const emptyStack = (app = newApp(), id = "test") => new TerraformStack(app, id);
 const siteIn = (scope: Construct, id: string, dependsOn: Construct[] = []) =>
@@ -33,6 +33,21 @@ describe("real Terraform", () => {
       "terraform_data.first__b",
       "terraform_data.first__later",
     ]);
+  });
+
+  it("records in the state all that many resources wait for through locals", async () => {
+    const stack = emptyStack();
+    const [a, b] = [siteIn(stack, "a"), siteIn(stack, "b")];
+    const last = siteIn(stack, "last", [a.scope, b.scope]);
+    for (const site of [a, b, last]) for (const key of "123456789") site.resource(DataResource, key, {});
+    expect(synthJson(stack).resource.terraform_data.last__1.depends_on).toEqual([
+      "local.order__test__a",
+      "local.order__test__b",
+    ]);
+    const terraform = workspace(stack);
+    await terraform.apply();
+    const { resources } = await terraform.state();
+    expect(resources.find(({ name }: any) => name === "last__1").instances[0].dependencies).toHaveLength(18);
   });
 
   it("plans a stack whose dependency is in another, which it then comes after", async () => {
