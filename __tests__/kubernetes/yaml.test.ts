@@ -184,15 +184,18 @@ describe("KubernetesManifests", () => {
 
 it("gives an add-on its manifests as data, text and files, after its release", () => {
   const stack = newStack();
-  const manifests = { single: CONFIG_MAP, text: `${MAP}---\n${PODS}` };
-  const manifestsFile = fileOf(object("v1", "Secret", "key"));
-  const addon = new CertManager(stack, "certs", { cluster: newCluster(stack), manifests, manifestsFile });
+  const addon = new CertManager(stack, "certs", {
+    cluster: newCluster(stack),
+    manifests: { single: CONFIG_MAP },
+    manifestsYaml: `${MAP}---\n${PODS}`,
+    manifestsFile: fileOf(object("v1", "Secret", "key")),
+  });
   const json = synthJson(stack);
   expect(Object.keys(json.resource.kubectl_manifest)).toEqual([
+    "certs__ConfigMap__settings",
     "certs__Secret__key",
+    "certs__apps__Deployment__api",
     "certs__single",
-    "certs__text__ConfigMap__settings",
-    "certs__text__apps__Deployment__api",
   ]);
   expect(new Order(json).before("kubectl_manifest.certs__Secret__key")).toContain("helm_release.certs");
   expect(addon.gitOps.manifests).toHaveLength(4);

@@ -1,20 +1,23 @@
 import type { Construct } from "constructs";
 import { nameObjects, objectsIn, objectsInFiles, type NamedObject } from "../kubernetes/manifest-set.js";
-import { isPlainObject } from "../terraform/expressions/tokens.js";
 import { propPath } from "../terraform/problem.js";
 import type { AddonProps } from "./addon-props.js";
 
 /** An add-on's manifests: its definition's, and the user's over them. An object that has a key to itself is named by that key alone. */
 export function addonObjects(
   scope: Construct,
-  { manifests = {}, manifestsFile }: AddonProps,
+  { manifests = {}, manifestsYaml, manifestsFile }: AddonProps,
   own: AddonProps["manifests"],
 ): NamedObject[] {
   const keyed = Object.entries({ ...own, ...manifests }).flatMap(([key, given]) =>
     nameObjects(scope, objectsIn(scope, propPath("manifests", key), given)).map((object) => ({
       ...object,
-      id: isPlainObject(given) && object.data === given ? [key] : [key, ...object.id],
+      id: object.data === given ? [key] : [key, ...object.id],
     })),
   );
-  return [...keyed, ...nameObjects(scope, objectsInFiles(scope, "manifestsFile", manifestsFile))];
+  const written = [
+    ...objectsIn(scope, "manifestsYaml", manifestsYaml),
+    ...objectsInFiles(scope, "manifestsFile", manifestsFile),
+  ];
+  return [...keyed, ...nameObjects(scope, written)];
 }

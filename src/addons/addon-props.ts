@@ -5,7 +5,6 @@ import type { AwsProps } from "../aws/site.js";
 import type { ICluster } from "../eks/cluster/interface.js";
 import type { ReleaseSettings, Values } from "../kubernetes/chart-options.js";
 import type { IdentityKind } from "../kubernetes/identity.js";
-import type { Manifests } from "../kubernetes/manifest-set.js";
 import type { PodPlacement } from "../scheduling/chart-pods.js";
 import type { QueueOptions } from "../aws/event-queue.js";
 import type { LogGroupOptions } from "../eks/cluster/props.js";
@@ -56,11 +55,16 @@ export interface AddonChartProps extends ReleaseSettings, PodPlacement, Omit<Aws
   readonly valuesFile?: string | readonly string[];
   /**
    * Objects to apply once the release is ready, such as an issuer or a secret store, under keys of your choice.
-   * Each is one object, YAML text with any number of documents, or a list.
    * @default none
    * @literal
    */
-  readonly manifests?: Readonly<Record<string, Manifests>>;
+  readonly manifests?: Readonly<Record<string, Values>>;
+  /**
+   * More such objects, as YAML text with any number of documents, or as a list of texts.
+   * @default none
+   * @literal
+   */
+  readonly manifestsYaml?: string | readonly string[];
   /**
    * The path of a YAML file with more such objects, or a list of paths. Synth reads them.
    * @default none

@@ -66,9 +66,9 @@ export class Addon<Props extends AddonProps = AddonProps> extends Construct {
   protected readonly checkedProps: Props;
   private readonly aws: AddonRole;
 
-  constructor(scope: Construct, id: string, input: Props, given: AddonDefinition<Props>) {
+  constructor(scope: Construct, id: string, input: Props, addonDefinition: AddonDefinition<Props>) {
     super(scope, id);
-    const definition = readDefinition(this, given);
+    const definition = readDefinition(this, addonDefinition);
     const { props: declarations = {} } = definition;
     const props = withValuesFile(this, readProps(this, shapesWith(definition), "AddonProps", input));
     const { cluster, namespace = definition.namespace } = props;

@@ -89,15 +89,9 @@ export const SHAPES: Shapes = {
       keepCrds: { shape: "boolean" },
       keyring: { shape: "string" },
       lint: { shape: "boolean" },
-      manifests: {
-        shape: {
-          map: {
-            oneOf: ["string", { list: { oneOf: ["string", { map: "document" }] } }, { map: "document" }],
-          },
-        },
-        literal: true,
-      },
+      manifests: { shape: { map: { map: "document" } }, literal: true },
       manifestsFile: { shape: { oneOf: ["string", { list: "string" }] } },
+      manifestsYaml: { shape: { oneOf: ["string", { list: "string" }] }, literal: true },
       maxHistory: { shape: "number", whole: true, minimum: 0 },
       name: { shape: "string" },
       namespace: { shape: "string" },

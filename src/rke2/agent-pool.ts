@@ -31,10 +31,10 @@ export class Rke2AgentPool extends Construct {
   /** The underlying resources, for `addOverride` and `dependsOn`. */
   readonly resources: Rke2NodeResources;
 
-  constructor(scope: Construct, id: string, given: Rke2AgentPoolProps) {
+  constructor(scope: Construct, id: string, input: Rke2AgentPoolProps) {
     super(scope, id);
-    const own = readProps(this, SHAPES, "Rke2AgentPoolProps", given);
-    const link = linkOf(given?.clusterData);
+    const own = readProps(this, SHAPES, "Rke2AgentPoolProps", input);
+    const link = linkOf(input?.clusterData);
     const site = new AwsSite(this, { ...own, tags: { ...DEFAULT_TAGS, ...own.tags } }, link?.cluster);
     const props = inherit(own.clusterData.install, own);
     site.check(

@@ -73,9 +73,9 @@ export class Rke2Cluster extends Construct {
   /** The underlying resources, for `addOverride` and `dependsOn`. */
   readonly resources: Rke2ClusterResources;
 
-  constructor(scope: Construct, id: string, given: Rke2ClusterProps) {
+  constructor(scope: Construct, id: string, input: Rke2ClusterProps) {
     super(scope, id);
-    const props = readProps(this, SHAPES, "Rke2ClusterProps", given);
+    const props = readProps(this, SHAPES, "Rke2ClusterProps", input);
     const site = new AwsSite(this, { ...props, tags: { ...DEFAULT_TAGS, ...props.tags } });
     site.check(checkCluster(props), checkLoadBalancerSubnets(this, props), claimClusterName(site, props));
 
