@@ -182,6 +182,9 @@ describe("a resource of the user's own", () => {
   const send = { Principal: { Service: "sns.amazonaws.com" }, Action: "sqs:SendMessage", Resource: "*" };
   const fromTopic = { ...send, Condition: { ArnEquals: { "aws:SourceArn": "arn:aws:sns:::a" } } };
   const deny = { ...send, Effect: "Deny", Principal: "*" };
+  const denyHttp = (operator: string, value = "false") => ({
+    policy: policy(send, { ...deny, Condition: { [operator]: { "aws:SecureTransport": value } } }),
+  });
   const read = { Action: "s3:Get*", Resource: "arn:aws:s3:::a/*" };
   test.each<[string, object, object, string[]]>([
     [
@@ -201,6 +204,8 @@ describe("a resource of the user's own", () => {
     ["aws_sqs_queue", { policy: policy(fromTopic) }, { policy: policy(send) }, ["weakened"]],
     ["aws_sqs_queue", { policy: policy(send) }, { policy: policy(fromTopic) }, ["cut-off"]],
     ["aws_sqs_queue", { policy: policy(send, deny) }, { policy: policy(send) }, ["weakened"]],
+    ["aws_sqs_queue", denyHttp("StringEquals"), denyHttp("Bool"), ["notice"]],
+    ["aws_sqs_queue", denyHttp("StringEquals"), denyHttp("Bool", "true"), ["weakened", "notice"]],
     ["aws_sqs_queue", { policy: policy(send) }, { policy: policy({ ...send, Sid: "Other" }) }, []],
     ["aws_sqs_queue", { policy: policy(send) }, { policy: "${module.a.policy}" }, ["unchecked"]],
     [
