@@ -49,6 +49,29 @@ describe("the code", () => {
   });
 });
 
+test("a comment before a closing bracket comes along, once", async () => {
+  const { code } = await converted(
+    eks(`enabled_log_types = [
+        "api", # cheap
+        # "audit",
+      ]
+      tags = {
+        Team = "shop"
+        /* Owner = "nobody" */
+      }
+      # about the next one
+      endpoint_public_access = true
+      # ip_family = "ipv6"`),
+  );
+  expect(code.replace(/\n +/g, "\n")).toContain(
+    [
+      '"api", // cheap\n// "audit",\n],',
+      'tags: {\nTeam: "shop",\n// Owner = "nobody"\n},',
+      '// about the next one\nendpointPublicAccess: true,\n// ip_family = "ipv6"\n',
+    ].join("\n"),
+  );
+});
+
 describe("variables", () => {
   const main = `variable "name" {}\nvariable "groups" {}\n${eks("iam_role_name = var.name\neks_managed_node_groups = var.groups")}`;
 
@@ -220,14 +243,19 @@ describe("with a state", () => {
 });
 
 describe("input", () => {
-  test("with a byte order mark, CRLF or UTF-16 gives the same project", async () => {
+  test("with a byte order mark, CRLF, CR or UTF-16 gives the same project", async () => {
     const windows = `\ufeff${ENTANGLED.replaceAll("\n", "\r\n")}`;
     const results = [];
-    for (const text of [ENTANGLED, windows, Buffer.from(windows, "utf16le")]) {
+    for (const text of [
+      ENTANGLED,
+      windows,
+      Buffer.from(windows, "utf16le"),
+      ENTANGLED.replaceAll("\n", "\r"),
+    ]) {
       const { out } = await runConvert({ "main.tf": text });
       results.push(["stack.ts", "hcl/main.tf"].map((name) => readFileSync(join(out, name), "utf8")));
     }
-    expect(results).toEqual([results[0], results[0], results[0]]);
+    expect(results).toEqual(Array(4).fill(results[0]));
   });
 
   test.each([

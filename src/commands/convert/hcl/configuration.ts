@@ -30,7 +30,9 @@ export function isOverrideFile({ name }: SourceFile): boolean {
 export function readSource(path: string, name: string): SourceFile {
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_MEGABYTES * 2 ** 20)
     throw new Error(`${path} is over ${MAX_FILE_MEGABYTES} MB, the most that this command reads of HCL.`);
-  return { name, text: readTextFile(path).replaceAll("\r\n", "\n") };
+  const text = readTextFile(path);
+  // Among line feeds, a lone carriage return ends no comment.
+  return { name, text: text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n") };
 }
 
 /** Throws a plain `Error` for a folder that Terraform could not read either. */

@@ -291,9 +291,22 @@ class Reader {
       above.unshift(...commentLines(comment.text));
     }
     const gap = /^[ \t,]*/.exec(text.slice(end, end + 200))?.[0] ?? "";
-    const beside =
-      commentLines(this.commentsByStart.get(end + gap.length)?.text ?? "").join(" ") || undefined;
-    return above.length > 0 || beside ? { above, beside } : undefined;
+    const onItsLine = this.commentsByStart.get(end + gap.length);
+    const beside = commentLines(onItsLine?.text ?? "").join(" ") || undefined;
+    const below = this.commentsBeforeBracket(onItsLine?.endIndex ?? end + gap.length);
+    return above.length > 0 || beside || below.length > 0 ? { above, beside, below } : undefined;
+  }
+
+  private commentsBeforeBracket(start: number): string[] {
+    const { text } = this.file;
+    const lines: string[] = [];
+    for (let at = start; ;) {
+      while (/\s/.test(text[at] ?? "")) at++;
+      const comment = this.commentsByStart.get(at);
+      if (!comment) return /[\]}]/.test(text[at] ?? "") ? lines : [];
+      lines.push(...commentLines(comment.text));
+      at = comment.endIndex;
+    }
   }
 
   /** A node may begin with white space. */

@@ -10,10 +10,11 @@ export interface Span {
   readonly end: number;
 }
 
-/** The lines above an item, and the one at the end of its line. */
+/** The lines above an item, the one at the end of its line, and those between a last item and its bracket. */
 export interface Comments {
   readonly above: readonly string[];
   readonly beside?: string;
+  readonly below?: readonly string[];
 }
 
 interface ObjectField {

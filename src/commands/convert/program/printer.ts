@@ -61,7 +61,8 @@ export function keyOf(key: string): string {
 }
 
 function withComments(code: string, comments: Comments | undefined): string {
-  return `${commentLines(comments?.above ?? [])}${code},${comments?.beside ? ` ${commentLines([comments.beside])}` : "\n"}`;
+  const { above = [], beside, below = [] } = comments ?? {};
+  return `${commentLines(above)}${code},${beside ? ` ${commentLines([beside])}` : "\n"}${commentLines(below)}`;
 }
 
 export class Printer {
@@ -121,7 +122,7 @@ export class Printer {
   }
 
   definition({ constant: { comments }, name, code, type }: Definition): string {
-    return `${commentLines([...(comments?.above ?? []), comments?.beside])}const ${name}${type ? `: ${type}` : ""} = ${code};\n`;
+    return `${commentLines([...(comments?.above ?? []), comments?.beside])}const ${name}${type ? `: ${type}` : ""} = ${code};\n${commentLines(comments?.below ?? [])}`;
   }
 
   private inline(value: Value): string {
@@ -183,6 +184,7 @@ export class Printer {
         (entry) =>
           !entry.comments?.above.length &&
           !entry.comments?.beside &&
+          !entry.comments?.below?.length &&
           partsOf(entry.value).every((part) => partsOf(part).length === 0),
       );
     return `{${isSmall ? "" : "\n"}${body}}`;
