@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { Karpenter } from "../../src/index.js";
 import { type Sandbox, startSandbox } from "../sandbox/index.js";
@@ -48,7 +48,7 @@ describe.skipIf(!existsSync(CRDS))("our checks and the API server", () => {
     );
     expect(installed.status, installed.body.message).toBe(201);
     const path = `/apis/${group}/v1/${plural}`;
-    await vi.waitFor(async () => expect((await sandbox.kubernetesApi("GET", path)).status).toBe(200), 30_000);
+    await sandbox.cluster().untilServed(path);
     return async (spec) => {
       const object = { apiVersion: `${group}/v1`, kind, metadata: { name: "a" }, spec };
       const { status, body } = await sandbox.kubernetesApi(

@@ -30,7 +30,7 @@ describe("the stack karpenter", { timeout: 900_000 }, () => {
   const state = () => JSON.parse(readFileSync(join(project, "terraform.karpenter.tfstate"), "utf8"));
   const get = (path: string) => sandbox.kubernetesApi("GET", path);
   const setFinalizers = (finalizers: string[]) =>
-    sandbox.kubernetesApi("PATCH", NODE_CLASS, { metadata: { finalizers } });
+    sandbox.cluster().write("PATCH", NODE_CLASS, { metadata: { finalizers } });
   const list = (path: string) => sandbox.cluster().list(path);
   const nodesOf = async (selector: string) =>
     (await list(`/api/v1/pods?labelSelector=${selector}&fieldSelector=status.phase=Running`)).map(

@@ -77,7 +77,9 @@ describe("a deployed cluster", { timeout: 900_000 }, () => {
     terraform = sandbox.workspace(program());
     await terraform.apply({ variables });
     const object = { apiVersion: "external-secrets.io/v1", kind: "ExternalSecret", metadata: { name: "db" } };
-    await sandbox.kubernetesApi("POST", SYNCED, object);
+    // With `wait: false`, the apply can end before the chart's CRDs are established.
+    await sandbox.cluster().untilServed(SYNCED);
+    await sandbox.cluster().write("POST", SYNCED, object);
   }, 900_000);
   afterAll(() => sandbox.stop());
 
@@ -121,7 +123,7 @@ describe("a deployed cluster", { timeout: 900_000 }, () => {
       metadata: { name: "default-2" },
       spec: { template: { spec: { nodeClassRef: { name: "mine" }, requirements: [] } } },
     };
-    await sandbox.kubernetesApi("POST", "/apis/karpenter.sh/v1/nodepools", pool);
+    await sandbox.cluster().write("POST", "/apis/karpenter.sh/v1/nodepools", pool);
     await terraform.update(program({ team: "billing", hasAddons: false })).apply({ variables });
     await Promise.all([`${POOL}-2`, `${SYNCED}/db`].map(uid));
   });

@@ -86,7 +86,7 @@ it("waits for the last pod of each kind of workload, and for a CRD to be served"
   const markerOf = async (name: string) =>
     (await kubernetesApi("GET", `/apis/example.com/v1/markers/${name}`)).body.image;
   for (const name of ["a", "b"])
-    await kubernetesApi("POST", "/api/v1/nodes", {
+    await sandbox.cluster().write("POST", "/api/v1/nodes", {
       metadata: { name },
       status: { allocatable: { pods: 20 } },
     });

@@ -175,7 +175,7 @@ test("replacing or destroying what cannot be brought back fails, and the token i
 test("a release that cannot be read is not taken for a new one, and its version step is checked", async () => {
   // Helm keeps a release in Secrets of its namespace.
   const secrets = "/api/v1/namespaces/default/secrets";
-  await sandbox.kubernetesApi("DELETE", `${secrets}?labelSelector=name%3Dautoscaler`);
+  await sandbox.cluster().write("DELETE", `${secrets}?labelSelector=name%3Dautoscaler`);
   const plan = await terraform.plan({ variables: { karpenter: "1.6.8" } });
   expect(plan.resource_changes.find(({ name }) => name === "autoscaler")?.change.actions).toEqual(["create"]);
   const { exitCode, found } = await review(plan);

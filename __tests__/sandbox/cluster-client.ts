@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 
 type Call = (method: string, path: string, body?: unknown) => Promise<{ status: number; body: any }>;
@@ -9,6 +10,21 @@ export class ClusterClient {
   /** The items at a path such as "/api/v1/nodes". */
   async list(path: string): Promise<any[]> {
     return (await this.kubernetesApi("GET", path)).body.items ?? [];
+  }
+
+  /** A change that a test relies on, so a refusal throws. */
+  async write(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, object?: unknown): Promise<void> {
+    const { status, body } = await this.kubernetesApi(method, path, object);
+    if (status >= 300) throw new Error(`${method} ${path} gave ${status}: ${body.message ?? body}`);
+  }
+
+  /** The API server answers 404 for the kind of a new CRD, until it has established it. */
+  async untilServed(path: string): Promise<void> {
+    const deadline = Date.now() + 60_000;
+    while ((await this.kubernetesApi("GET", path)).status !== 200) {
+      if (Date.now() > deadline) throw new Error(`${path} is not served.`);
+      await setTimeout(100);
+    }
   }
 
   /** The values that a release was given, without its chart's defaults. They are read from Helm's own record. */

@@ -67,7 +67,11 @@ export interface ReleaseSettings {
    * @minimum 1
    */
   readonly timeout?: number;
-  /** Whether to wait until the release's pods are ready. @default true */
+  /**
+   * Whether to wait until the release's pods are ready and its CRDs are served. Without it, a chart that uses those
+   * CRDs in the same apply can come too early.
+   * @default true
+   */
   readonly wait?: boolean;
   /** Whether to wait for its jobs too. @default false */
   readonly waitForJobs?: boolean;
