@@ -20,9 +20,11 @@ export class ClusterClient {
 
   /** The API server answers 404 for the kind of a new CRD, until it has established it. */
   async untilServed(path: string): Promise<void> {
-    const deadline = Date.now() + 60_000;
-    while ((await this.kubernetesApi("GET", path)).status !== 200) {
-      if (Date.now() > deadline) throw new Error(`${path} is not served.`);
+    const deadline = Date.now() + 30_000;
+    for (;;) {
+      const { status } = await this.kubernetesApi("GET", path);
+      if (status === 200) return;
+      if (Date.now() > deadline) throw new Error(`${path} is not served: GET gave ${status}.`);
       await setTimeout(100);
     }
   }
